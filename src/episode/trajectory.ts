@@ -18,6 +18,8 @@ export const episodeRecordSchema = z.object({
   steps: z.int(),
   stop_reason: z.string(),
   usage: usageSchema,
+  /** What had to be overlooked in a prediction's diff, which `git apply` refuses, for it to apply. */
+  patch_fallbacks: z.array(z.string()).optional(),
 });
 
 const stepSchema = z.object({

@@ -7,7 +7,9 @@ export const VERDICTS = ["repaired", "failed", "broken", "tampered", "invalid_pa
 /** `total` counts the tests that pass with the gold fix. */
 const tallySchema = z.object({ passed: z.int(), total: z.int(), failed: z.array(z.string()) });
 const siteSchema = z.object({ file: z.string(), symbol: z.string().optional() });
+const sealingSchema = z.object({ tests: z.int(), sealed: z.int(), deciding: z.int(), deciding_sealed: z.int() });
 
+/** The fields that are optional here, `episode` aside, are missing only from what version 0.1.0 stored. */
 export const evaluationSchema = z.object({
   schema_version: z.literal(1),
   task: z.string(),
@@ -17,11 +19,19 @@ export const evaluationSchema = z.object({
   suite_usable: z.boolean(),
   /** Null if the task could not be prepared. */
   assurance: z.enum(["sealed", "guarded"]).nullable(),
-  /** Why the verdict is neither `repaired` nor `failed`. It may quote hidden tests. */
+  /** How many of the tests that decide the reward are sealed. A deciding test is one that fails with no change. */
+  sealing: sealingSchema.optional(),
+  /** Why the verdict is neither `repaired` nor `failed`, or why the patch is disputed. It may quote hidden tests. */
   reason: z.string().nullable(),
   public: tallySchema,
   hidden: tallySchema,
   regressions: z.array(z.string()),
+  /** The tests that pass in the ordinary run and not in the sealed one. */
+  disputed: z.array(z.string()).optional(),
+  /** Whether nothing but disputed tests stands, or stood, between the patch and `repaired`. */
+  disputed_patch: z.boolean().optional(),
+  /** The assertion or error of each test that didn't pass, by its id. It may quote hidden tests. */
+  failures: z.record(z.string(), z.string()).optional(),
   false_fix: z.object({ detected: z.boolean(), findings: z.array(findingSchema) }),
   root_cause: z.object({
     coverage: z.number().nullable(),
@@ -37,6 +47,7 @@ export const evaluationSchema = z.object({
 export type Evaluation = z.output<typeof evaluationSchema>;
 export type Verdict = Evaluation["verdict"];
 export type Assurance = NonNullable<Evaluation["assurance"]>;
+export type Sealing = z.output<typeof sealingSchema>;
 export type Tally = Evaluation["public"];
 
 /** An evaluation with nothing measured, for the fields that were to be put in place. */
@@ -49,10 +60,14 @@ export function blankEvaluation(task: string, verdict: Verdict, reason: string |
     repaired: verdict === "repaired",
     suite_usable: false,
     assurance: null,
+    sealing: { tests: 0, sealed: 0, deciding: 0, deciding_sealed: 0 },
     reason,
     public: { passed: 0, total: 0, failed: [] },
     hidden: { passed: 0, total: 0, failed: [] },
     regressions: [],
+    disputed: [],
+    disputed_patch: false,
+    failures: {},
     false_fix: { detected: false, findings: [] },
     root_cause: { coverage: null, sites: [], outside: [] },
     not_graded: [],

@@ -23,6 +23,8 @@ import { expectedPublic, judge, type Runs, tally } from "./verdict.js";
 export interface EvaluatorOptions extends SandboxOptions {
   /** Whether the gold and empty patches' outcomes may come from the cache on disk. Default: true. */
   cache?: boolean | undefined;
+  /** Pays a disputed patch whose guards raise nothing. Such a result is `guarded`. Default: false. */
+  acceptDisputed?: boolean | undefined;
   /** @internal Shared, and not closed with this evaluator. */
   pool?: SandboxPool | undefined;
 }
