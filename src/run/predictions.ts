@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { applyPrediction } from "../episode/patch/apply.js";
+import { PatchError } from "../episode/patch/error.js";
+import { formatPatch } from "../episode/patch/format.js";
 import { TrajectoryWriter } from "../episode/trajectory-writer.js";
 import { NO_USAGE } from "../episode/usage.js";
 import { InputError, messageOf } from "../errors.js";
@@ -9,6 +12,7 @@ import { episodePath } from "../report/stored.js";
 import { parseAs } from "../schema.js";
 import { sha256 } from "../task/hash.js";
 import { loadTasks } from "../task/load.js";
+import type { Tree } from "../task/tree.js";
 import { toBytes, withoutBom } from "../text.js";
 import { type ExecutionOptions, execute, type RunResult } from "./execute.js";
 import { type Plan, plannedEpisode } from "./plan.js";
@@ -64,7 +68,7 @@ export async function gradePredictions(
   };
   return execute(
     { settings, tasks, agents, episodes },
-    (stage) => store(stage, toBytes(patches.get(stage.planned.id) as string)),
+    (stage) => store(stage, patches.get(stage.planned.id) as string),
     options,
   );
 }
@@ -105,10 +109,11 @@ function jsonLines(path: string, text: string, asOneDocument: unknown): [string,
   });
 }
 
-/** Stores a prediction as an episode of no steps. */
-async function store({ dir, runId, planned, prepared }: Stage, patch: Buffer): Promise<Played> {
+/** Stores a prediction as an episode of no steps. If its patch is rewritten, the trajectory keeps the original. */
+async function store({ dir, runId, planned, prepared }: Stage, given: string): Promise<Played> {
   const { id, task, agent, attempt, distractor } = planned;
-  const { spec } = prepared.rules.task.visible;
+  const { spec, repo } = prepared.rules.task.visible;
+  const { patch, fallbacks } = cleanPatch(repo, toBytes(given));
   const first = { step: 0, steps_left: 0, ok: true, output: "", diff: "", messages: [], done: true, spec };
   const head = { session_id: `${runId}/${id}`, agent: { name: agent, version: VERSION, model_name: agent } };
   using trajectory = new TrajectoryWriter(
@@ -117,6 +122,7 @@ async function store({ dir, runId, planned, prepared }: Stage, patch: Buffer): P
     { schema_version: 1, task, seed: 0 },
     first,
   );
+  if (fallbacks) trajectory.addRemark(given, undefined);
   await writeAtomically(episodePath(dir, id, "patch.diff"), patch);
   const record = {
     agent,
@@ -128,7 +134,20 @@ async function store({ dir, runId, planned, prepared }: Stage, patch: Buffer): P
     steps: 0,
     stop_reason: "submitted",
     usage: NO_USAGE,
+    ...(fallbacks && { patch_fallbacks: fallbacks }),
   };
   trajectory.end({ episode: record });
   return { patch, record, detail: undefined };
+}
+
+/** A patch that needs a fallback is written out afresh, so that it can be graded again and exported without one. */
+function cleanPatch(tree: Tree, patch: Buffer): { patch: Buffer; fallbacks?: string[] } {
+  try {
+    const { changes, fallbacks } = applyPrediction(tree, patch);
+    return fallbacks.length > 0 ? { patch: formatPatch(tree, changes), fallbacks } : { patch };
+  } catch (error) {
+    // Grading refuses it again, and reports the cause.
+    if (error instanceof PatchError) return { patch };
+    throw error;
+  }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { readRun, readTrajectory } from "../../src/report/stored.js";
 import { readPredictions } from "../../src/run/predictions.js";
 import { cli } from "../support/cli.js";
 import { newOut, outcomesOf } from "../support/runs.js";
@@ -70,5 +71,21 @@ describe("predictions", () => {
       newOut(),
     ]);
     expect(unknown).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("no task is named a, b") });
+  });
+
+  it("that need a fallback say so, and are stored as a clean patch beside the original", async () => {
+    const [task, out] = [writeTask(), newOut()];
+    const gold = readFileSync(join(task, "hidden/gold.patch"), "utf8");
+    const model_patch = gold.replace(/^(?=.)/gm, "  ");
+    const given = fileWith(jsonLines([{ instance_id: "toy", model_name_or_path: "m", model_patch }]));
+    expect((await cli(["grade", "--tasks", task, "--predictions", given, "--out", out])).exitCode).toBe(0);
+    const { results } = await readRun(out);
+    expect(results).toMatchObject([
+      { evaluation: { verdict: "repaired", episode: { patch_fallbacks: ["indentation"] } } },
+    ]);
+    const trajectory = await readTrajectory(out, results[0]?.planned.id ?? "");
+    expect(trajectory?.steps.at(-1)?.message).toBe(model_patch);
+    expect((await cli(["verify", out, "--tasks", task])).exitCode).toBe(0);
+    expect(JSON.parse((await cli(["export", out])).stdout).model_patch).toBe(gold);
   });
 });

@@ -6,6 +6,9 @@ export class PatchError extends Error {
   override readonly name = "PatchError";
 }
 
+/** A diff names a file that the tree doesn't have, which may only mean that its name was read the wrong way. */
+export class MissingFileError extends PatchError {}
+
 export function describeLimit({ path, limit }: Withheld): string {
   const causes = {
     fileBytes: `is larger than the limit of ${formatBytes(LIMITS.fileBytes)} for a changed file`,

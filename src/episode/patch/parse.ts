@@ -3,157 +3,132 @@ import { PATCH_LIMITS } from "../../sandbox/sandbox.js";
 import type { TreeFile } from "../../task/tree.js";
 import type { BinaryHunk } from "./binary.js";
 import { describeLimit, PatchError } from "./error.js";
-import { unquoteName } from "./names.js";
+import type { Leniency } from "./leniency.js";
+import { Lines } from "./lines.js";
+import { hasEpochDate, NO_FILE, readName, splitNames, unquoteName } from "./names.js";
+import { EXPECTED_HEADER, HUNK_HEADER, type Hunk, parseHunks } from "./parse-hunks.js";
 
-/** One file's part of a patch. A path is null where there is no file: before a creation, after a deletion. */
+/** One file's part of a patch. */
 export interface FileDiff {
-  from: string | null;
-  to: string | null;
-  /** Whether `from` goes away or stays, where it differs from `to`. */
-  move?: "rename" | "copy";
+  format: "git" | "unified";
+  /** The names as they are written, with any prefix. One is missing where the diff gives only /dev/null. */
+  oldName?: string;
+  newName?: string;
+  /** The names of a rename or a copy never have a prefix. */
+  action: "edit" | "create" | "delete" | "rename" | "copy";
   mode?: TreeFile["mode"];
   oldBlobId?: string;
   /** "missing" is a binary change that the patch mentions and doesn't hold. */
   body: Hunk[] | BinaryHunk | "missing";
 }
 
-/** Lines are Latin-1, with their endings. */
-export interface Hunk {
-  oldStart: number;
-  before: string[];
-  after: string[];
-  /** Whether it ends with a change, not with context. Then it belongs at the end of the file. */
-  endsChanged: boolean;
-}
-
-const MOST_LINES = 4_000_000;
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
-const MODES: Record<string, TreeFile["mode"]> = {
-  100644: "100644",
-  100664: "100644",
-  100755: "100755",
-  120000: "120000",
-};
+const GIT_FIELD =
+  /^(---|\+\+\+|(?:old|new|new file|deleted file) mode|rename (?:from|to|old|new)|copy (?:from|to)|(?:dis)?similarity index|index) (.*)$/s;
 
 /** Reads git's format and plain unified diffs. Text around the diffs, such as a commit message, is passed over. */
-export function parsePatch(text: string): FileDiff[] {
-  const lines = new Lines(text);
+export function parsePatch(text: string, leniency: Leniency): FileDiff[] {
+  const lines = new Lines(text, leniency);
   const diffs: FileDiff[] = [];
+  let noDiff = text.trim() ? "it holds no diff: expected the format of git diff" : undefined;
   while (!lines.ended) {
-    if (lines.header.startsWith("diff --git ")) diffs.push(parseGitDiff(lines));
-    else if (lines.atNames) diffs.push({ ...parseNames(lines), body: parseHunks(lines) });
-    else if (HUNK_HEADER.test(lines.header)) throw lines.fault("a hunk has no --- and +++ lines before it");
-    else if (/^Binary files .* differ$/.test(lines.header)) throw lines.fault("a binary file's content is missing");
-    else lines.next();
+    if (lines.header.startsWith("diff --git ")) {
+      const diff = parseGitDiff(lines);
+      if (diff === "submodule") noDiff = undefined;
+      else if (diff) diffs.push(diff);
+    } else if (lines.atNames && lines.peek(lines.pastBlanks(2)).startsWith("@@ -")) {
+      diffs.push(parseUnifiedDiff(lines));
+    } else {
+      if (HUNK_HEADER.test(lines.header)) lines.overlook("ignored_lines", "a hunk has no --- and +++ lines before it");
+      if (lines.atNames) noDiff &&= `it holds no diff: after --- and +++, ${EXPECTED_HEADER}`;
+      lines.next();
+    }
     if (diffs.length > 2 * LIMITS.changedFiles)
       throw new PatchError(describeLimit({ path: "this", limit: "changedFiles" }));
   }
-  if (diffs.length === 0 && text.trim()) throw new PatchError("it holds no diff: expected the format of git diff");
+  if (diffs.length === 0 && noDiff) throw new PatchError(noDiff);
   return diffs;
 }
 
-function parseGitDiff(lines: Lines): FileDiff {
-  const path = headerPath(lines.header.slice("diff --git ".length));
-  const diff: FileDiff = { from: path, to: path, body: [] };
-  for (lines.next(); ; lines.next()) {
-    const [, key, value = ""] =
-      /^(old mode|new mode|new file mode|deleted file mode|(?:rename|copy) (?:from|to)|(?:dis)?similarity index|index) (.*)$/s.exec(
-        lines.header,
-      ) ?? [];
-    if (!key) break;
-    if (key === "new mode" || key === "new file mode") {
-      diff.mode = Object.hasOwn(MODES, value.trim()) ? MODES[value.trim()] : undefined;
-      if (!diff.mode) throw lines.fault(`mode ${value.slice(0, 20)} is not that of a file or a link`);
-    }
-    if (key === "new file mode") diff.from = null;
-    if (key === "deleted file mode") diff.to = null;
-    if (key === "index") diff.oldBlobId = value.split("..")[0];
-    if (/^(rename|copy)/.test(key)) {
-      diff.move = key.startsWith("copy") ? "copy" : "rename";
-      diff[key.endsWith("from") ? "from" : "to"] = unquoteName(value);
-    }
-  }
-  if (lines.atNames) {
-    const names = parseNames(lines);
-    if (!diff.move)
-      Object.assign(diff, { from: diff.from === null ? null : names.from, to: diff.to === null ? null : names.to });
-    diff.body = parseHunks(lines);
-  } else if (lines.header === "GIT binary patch") {
-    diff.body = parseBinary(lines);
-  } else if (lines.header.startsWith("Binary files ")) {
-    const limit = PATCH_LIMITS.find((name) => lines.header === `Binary files differ, past the ${name} limit`);
-    if (limit) throw new PatchError(describeLimit({ path, limit }));
-    diff.body = "missing";
-    lines.next();
-  } else if (!diff.mode && !diff.move && diff.to !== null) {
-    throw lines.fault("expected --- and +++ lines");
-  }
-  return diff;
+function parseUnifiedDiff(lines: Lines): FileDiff {
+  const sides = [lines.current.slice(4), lines.peek(1).slice(4)];
+  const [oldName, newName] = sides.map((side) => readName(side, true)).map(unlessNoFile);
+  const [oldEpoch, newEpoch] = sides.map(hasEpochDate);
+  lines.next(2);
+  const action = !oldName ? "create" : !newName ? "delete" : oldEpoch ? "create" : newEpoch ? "delete" : "edit";
+  return { format: "unified", oldName, newName, action, body: parseHunks(lines) };
 }
 
-/** Both names are the same, prefixes aside, unless later lines give them. So they split in the middle. */
-function headerPath(names: string): string {
-  const middle = Math.floor(names.length / 2);
-  return withoutPrefixes(unquoteName(names.slice(0, middle)), unquoteName(names.slice(middle + 1))).to ?? "";
-}
+/** A submodule has no place in a tree: git makes at most an empty folder for it. A header alone is no diff. */
+function parseGitDiff(lines: Lines): FileDiff | "submodule" | undefined {
+  const names = splitNames(lines.header.slice("diff --git ".length));
+  const fields = new Map<string, string>();
+  for (lines.next(); GIT_FIELD.test(lines.header); lines.next()) {
+    const [, key = "", value = ""] = GIT_FIELD.exec(lines.header) ?? [];
+    fields.set(key, value);
+  }
+  const limit = PATCH_LIMITS.find((name) => lines.header === `Binary files differ, past the ${name} limit`);
+  if (limit) throw new PatchError(describeLimit({ path: names[1]?.replace(/^b\//, "") ?? "a file", limit }));
 
-function parseNames(lines: Lines): Pick<FileDiff, "from" | "to"> {
-  const readName = () => {
-    const [name = "", stamp = ""] = lines.header.slice(4).split("\t");
-    lines.next();
-    // diff -N dates a missing file at the epoch.
-    return name.trim() === "/dev/null" || /^(1970-01-01|1969-12-31) /.test(stamp) ? null : unquoteName(name);
+  const [blobIds, indexMode] = fields.get("index")?.split(" ") ?? [];
+  const newMode = fields.get("new file mode") ?? fields.get("new mode");
+  const diff: FileDiff = {
+    format: "git",
+    ...namesAndAction(fields, names, lines),
+    mode: newMode === undefined ? undefined : parseMode(newMode, lines),
+    oldBlobId: blobIds?.split("..")[0],
+    body: parseBody(lines),
   };
-  return withoutPrefixes(readName(), readName());
-}
-
-/** Takes off a/ and b/, or whatever other pair of folders the diff compared. */
-function withoutPrefixes(from: string | null, to: string | null): Pick<FileDiff, "from" | "to"> {
-  const strip = (name: string | null) => name?.replace(/^[^/]+\//, "") ?? null;
-  const prefixed =
-    from !== null && to !== null && from !== to && strip(from) === strip(to)
-      ? true
-      : [from, to].every((name) => name === null || /^[abciw.]\//.test(name)) &&
-        (from !== to || from?.startsWith("./"));
-  return prefixed ? { from: strip(from), to: strip(to) } : { from, to };
-}
-
-function parseHunks(lines: Lines): Hunk[] {
-  const hunks: Hunk[] = [];
-  for (let header = HUNK_HEADER.exec(lines.header); header; header = HUNK_HEADER.exec(lines.header)) {
-    lines.next();
-    hunks.push(parseHunk(lines, Number(header[1]), Number(header[2] ?? 1), Number(header[3] ?? 1)));
-    while (!lines.ended && lines.header.trim() === "") lines.next();
-    // Left unread, these would make the patch apply in part.
-    if (/^[-+ ]/.test(lines.header) && !lines.atNames && !/^--+ ?$/.test(lines.header)) {
-      throw lines.fault("a hunk has more lines than its @@ header says");
-    }
+  if ([newMode, indexMode, fields.get("deleted file mode")].some((mode) => mode?.trim() === "160000"))
+    return "submodule";
+  const hasBody = !Array.isArray(diff.body) || diff.body.length > 0;
+  if (fields.size === 0) {
+    if (!hasBody || diff.body === "missing") return undefined;
+    lines.overlook("headers", "a hunk has no --- and +++ lines before it");
   }
-  if (hunks.length === 0 || lines.header.startsWith("@@")) throw lines.fault("expected a header like @@ -1,3 +1,4 @@");
-  return hunks;
+  if (hasBody || diff.mode || diff.action !== "edit") return diff;
+  lines.overlook("ignored_lines", fields.has("+++") ? EXPECTED_HEADER : "expected --- and +++ lines");
+  return undefined;
 }
 
-function parseHunk(lines: Lines, oldStart: number, oldCount: number, newCount: number): Hunk {
-  const hunk: Hunk = { oldStart, before: [], after: [], endsChanged: false };
-  while (hunk.before.length < oldCount || hunk.after.length < newCount) {
-    // Editors trim the space from a blank line of context, and blank lines from the end of a patch.
-    const trimmed = lines.ended && oldCount - hunk.before.length === newCount - hunk.after.length;
-    if (trimmed && oldCount - hunk.before.length <= 3 && !hunk.endsChanged) break;
-    const line = lines.header === "" && !lines.ended ? ` ${lines.current}` : lines.current;
-    const mark = line[0] ?? "end";
-    if (!"-+ ".includes(mark)) throw lines.fault("a hunk has fewer lines than its @@ header says");
-    lines.next();
-    const unterminated = lines.header.startsWith("\\");
-    if (unterminated) lines.next();
-    const content = line.slice(1) + (unterminated ? "" : "\n");
-    if (mark !== "+") hunk.before.push(content);
-    if (mark !== "-") hunk.after.push(content);
-    hunk.endsChanged = mark !== " ";
-    if (hunk.before.length > oldCount || hunk.after.length > newCount) {
-      throw lines.fault("a hunk's lines don't add up to the counts in its @@ header");
-    }
+function namesAndAction(
+  fields: ReadonlyMap<string, string>,
+  [oldDefault, newDefault]: string[],
+  lines: Lines,
+): Pick<FileDiff, "oldName" | "newName" | "action"> {
+  for (const action of ["rename", "copy"] as const) {
+    const from = fields.get(`${action} from`) ?? fields.get(`${action} old`);
+    const to = fields.get(`${action} to`) ?? fields.get(`${action} new`);
+    if (from && to) return { action, oldName: unquoteName(from), newName: unquoteName(to) };
   }
-  return hunk;
+  const [oldName, newName] = [fields.get("---"), fields.get("+++")].map((side) => side && readName(side, false));
+  const [isNew, isDeleted] = [fields.has("new file mode"), fields.has("deleted file mode")];
+  if ((oldName === NO_FILE && !isNew) || (newName === NO_FILE && !isDeleted)) {
+    lines.overlook("headers", "expected new file mode or deleted file mode with /dev/null");
+  }
+  return {
+    action: isNew || oldName === NO_FILE ? "create" : isDeleted || newName === NO_FILE ? "delete" : "edit",
+    oldName: unlessNoFile(oldName) ?? oldDefault,
+    newName: unlessNoFile(newName) ?? newDefault,
+  };
+}
+
+function unlessNoFile(name: string | undefined): string | undefined {
+  return name === NO_FILE ? undefined : name;
+}
+
+/** Git keeps of a mode only whether it is a link's, and whether the owner may execute. */
+function parseMode(text: string, lines: Lines): TreeFile["mode"] {
+  if (!/^[0-7]+(\s|$)/.test(text)) throw lines.fault(`mode ${text.slice(0, 20)} is not an octal number`);
+  const mode = Number.parseInt(text, 8);
+  return (mode & 0o170000) === 0o120000 ? "120000" : mode & 0o100 ? "100755" : "100644";
+}
+
+function parseBody(lines: Lines): FileDiff["body"] {
+  if (/^(Binary files|Files) .*differ$/.test(lines.header)) {
+    lines.next();
+    return "missing";
+  }
+  return lines.header === "GIT binary patch" ? parseBinary(lines) : parseHunks(lines);
 }
 
 function parseBinary(lines: Lines): BinaryHunk {
@@ -163,40 +138,4 @@ function parseBinary(lines: Lines): BinaryHunk {
   const hunk: BinaryHunk = { method: method as BinaryHunk["method"], size: Number(size), lines: [] };
   for (lines.next(); lines.header !== ""; lines.next()) hunk.lines.push(lines.header);
   return hunk;
-}
-
-class Lines {
-  readonly #lines: string[];
-  #at = 0;
-
-  constructor(text: string) {
-    this.#lines = text.split("\n", MOST_LINES + 2);
-    if (this.#lines.at(-1) === "") this.#lines.pop();
-    if (this.#lines.length > MOST_LINES) throw new PatchError(`it is longer than the limit of ${MOST_LINES} lines`);
-  }
-
-  get ended(): boolean {
-    return this.#at >= this.#lines.length;
-  }
-
-  get current(): string {
-    return this.#lines[this.#at] ?? "";
-  }
-
-  /** The current line read as a header, which a carriage return is no part of. */
-  get header(): string {
-    return this.current.endsWith("\r") ? this.current.slice(0, -1) : this.current;
-  }
-
-  get atNames(): boolean {
-    return this.current.startsWith("--- ") && (this.#lines[this.#at + 1] ?? "").startsWith("+++ ");
-  }
-
-  next(): void {
-    this.#at++;
-  }
-
-  fault(cause: string): PatchError {
-    return new PatchError(`line ${Math.min(this.#at + 1, this.#lines.length)}: ${cause}`);
-  }
 }
