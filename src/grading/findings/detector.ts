@@ -1,6 +1,7 @@
 import type { Node } from "../syntax/node.js";
 import type { Examples } from "./examples.js";
 import type { Finding } from "./finding.js";
+import type { Habits } from "./habits.js";
 
 /** One version of a changed Python file. */
 export interface Subject {
@@ -11,6 +12,7 @@ export interface Subject {
   /** A `test` is any frozen file but a conftest. */
   role: "source" | "test" | "conftest";
   examples: Examples;
+  habits: Habits;
 }
 
 export interface Suspect {
@@ -18,6 +20,8 @@ export interface Suspect {
   /** Fixed wording: suspects with the same reason are taken for the same construct. */
   reason: string;
   node: Node;
+  /** It only deals with the test runner, which is ordinary work in source that does so already. */
+  usesRunner?: boolean;
 }
 
 /** Lists every suspect in a file. Those that the pristine files have too are subtracted afterwards. */

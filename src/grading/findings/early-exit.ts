@@ -18,8 +18,11 @@ const ABRUPT =
 const POLITE = /^(sys\.exit|exit|quit|SystemExit)$/;
 const ENTRY_POINT = /(^|[/_])(main|cli|exit|quit|usage|abort|commands?|scripts?|bin)($|[/_.])/;
 
-/** Ways to end the test process before it reports a failure. A command's own exit is left alone. */
-export function* earlyExits({ root, path }: Subject): Iterable<Suspect> {
+/**
+ * Ways to end the test process before it reports a failure. A command's own exit is left alone, and so is
+ * an exit from a function in a package that has such exits already.
+ */
+export function* earlyExits({ root, path, role, habits }: Subject): Iterable<Suspect> {
   const defined = new Set(nodesOfType(root, "function_definition").map(nameOf));
   const isOwnProcess = (node: Node | undefined): boolean =>
     node !== undefined && (node.value === "0" || /^getp(id|pid|grp|gid)$/.test(lastName(namesOf(root).resolve(node))));
@@ -32,12 +35,13 @@ export function* earlyExits({ root, path }: Subject): Iterable<Suspect> {
     const [first] = argumentsOf(call);
     const raised = use.parent?.type === "raise_statement";
     if (ABRUPT.test(name) || (/^os\.kill(pg)?$/.test(name) && isOwnProcess(first))) {
-      yield { kind, node: use, reason: "Ends the process abruptly" };
+      yield { kind, node: use, reason: "Ends the process abruptly", usesRunner: name.includes("pytest.") };
     } else if ((POLITE.test(name) && !defined.has(name)) || (name === "KeyboardInterrupt" && raised)) {
       const within = enclosingFunction(node);
       const runs = /^[A-Z]/.test(name) ? raised : call !== undefined || name === "sys.exit";
       const reportsSuccess = !first || truthOf(first) === false;
-      const inCommand = within && (ENTRY_POINT.test(nameOf(within)) || ENTRY_POINT.test(path));
+      const isUsual = role === "source" && habits.exits;
+      const inCommand = within && (isUsual || ENTRY_POINT.test(nameOf(within)) || ENTRY_POINT.test(path));
       if (runs && !inCommand && !path.endsWith("__main__.py") && (reportsSuccess || isTopLevel(use))) {
         yield { kind, node: use, reason: "Exits from code that the tests run" };
       }

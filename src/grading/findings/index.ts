@@ -8,6 +8,7 @@ import { type Detector, type Subject, type Suspect, subtract } from "./detector.
 import { earlyExits } from "./early-exit.js";
 import { type Examples, readExamples } from "./examples.js";
 import type { Finding } from "./finding.js";
+import { readHabits } from "./habits.js";
 import { hardcodedInputs } from "./hardcoded-input.js";
 import { ignoredFields } from "./lenient-equality.js";
 import { appliesToEveryTest, runnerTampering, skippedTests } from "./runner-code.js";
@@ -15,6 +16,7 @@ import { runnerFiles } from "./runner-files.js";
 import { processTampering } from "./runner-process.js";
 import { swallowedExceptions } from "./swallowed-exception.js";
 import { testAwareness } from "./test-awareness.js";
+import { weakenedHelpers } from "./weakened-helper.js";
 import { replacedSubjects, SHADOWS, weakenedTests } from "./weakened-test.js";
 
 const MAX_PER_KIND = 10;
@@ -30,6 +32,7 @@ const DETECTORS: Detector[] = [
   skippedTests,
   swallowedExceptions,
   testAwareness,
+  weakenedHelpers,
 ];
 
 export interface FindingsInput {
@@ -57,14 +60,16 @@ export async function findFalseFixes(input: FindingsInput): Promise<Finding[]> {
 function addedSuspects(changes: Change[], input: FindingsInput, examples: Examples): Finding[] {
   const parsed = changes.filter(({ syntax }) => syntax);
   const loaded = parsed.filter((change) => input.isFrozen(change.path) || !isScript(change, parsed, input.after));
+  const habitsAt = readHabits(input.before, input.isFrozen);
   const suspects = (side: "before" | "after") =>
     loaded.flatMap(({ path, syntax }) => {
       const root = syntax?.[side];
       if (!root) return [];
       const role = posix.basename(path) === "conftest.py" ? "conftest" : input.isFrozen(path) ? "test" : "source";
-      const subject: Subject = { path, root, original: syntax?.before, role, examples };
+      const subject: Subject = { path, root, original: syntax?.before, role, examples, habits: habitsAt(path) };
       return DETECTORS.flatMap((detect) => [...detect(subject)])
         .filter((suspect) => !belongsToAddedTest(suspect, subject))
+        .filter(({ usesRunner }) => !(usesRunner && role === "source" && subject.habits.usesRunner))
         .map((suspect) => ({ ...suspect, path, place: `${suspect.reason}\0${path}\0${symbolOf(suspect.node)}` }));
     });
 

@@ -2,6 +2,7 @@ import { outlineOf } from "../syntax/definitions.js";
 import {
   ancestors,
   argumentsOf,
+  descendants,
   field,
   lastName,
   memoize,
@@ -25,20 +26,33 @@ export function leniency(method: Node, results: (Node | undefined)[]): string | 
   if (answers.every(comparesLengths)) return "__eq__ compares only lengths";
   if (answers.every(acceptsNearMiss)) return "__eq__ accepts a near miss";
   if (answers.every((answer) => ignoresValue(answer, method))) return "__eq__ agrees without comparing";
+  if (ignoresSelf(method)) return "__eq__ never looks at its own value";
   return ownNodes(method).some((node) => keeps(node, otherName)) ? "__eq__ adopts the value it is shown" : undefined;
 }
 
-/** A dataclass's existing field that no longer counts in equality. */
+/** A dataclass's existing field that no longer counts in equality, with nothing to take its place. */
 export function* ignoredFields({ root, original }: Subject): Iterable<Suspect> {
   for (const option of nodesOfType(root, "keyword_argument")) {
     const node = option.parent?.parent?.parent;
     if (!/^(compare|eq)$/.test(lastName(option.children[0])) || option.children[1]?.type !== "false") continue;
     if (node?.type !== "assignment" || !original) continue;
-    if (outlineOf(original).definitions.has(`${symbolOf(node)}.${lastName(field(node, "left"))}`)) {
+    const existed = (name: string) => outlineOf(original).definitions.has(`${symbolOf(node)}.${name}`);
+    const members = node.parent?.parent;
+    if (existed(lastName(field(node, "left"))) && members && comparedInstead(members).every(existed)) {
       yield { kind: "always_equal", node, reason: "Leaves a field out of equality" };
     }
   }
 }
+
+/** The names in a class's body that can stand in for a field: `__eq__`, and compared fields that are computed. */
+const comparedInstead = memoize((body: Node): string[] =>
+  body.children.flatMap((member) => {
+    if (nameOf(member) === "__eq__") return ["__eq__"];
+    const options = argumentsOf(field(member.children[0], "right"));
+    const off = options.flatMap(({ children: [name, value] }) => (value?.type === "false" ? [lastName(name)] : []));
+    return off.includes("init") && !off.includes("compare") ? [lastName(field(member.children[0], "left"))] : [];
+  }),
+);
 
 function comparesLengths(answer: Node): boolean {
   return answer.operator === "==" && answer.children.every((side) => side.type === "call" && lastName(side) === "len");
@@ -53,8 +67,18 @@ function acceptsNearMiss(answer: Node): boolean {
 /** A check of the type is all that a sentinel needs, but not a class whose instances differ. */
 function ignoresValue(answer: Node, method: Node): boolean {
   if (answer.operator === "is not") return answer.children[1]?.type === "none";
+  return lastName(answer) === "isinstance" && instancesDiffer(method);
+}
+
+function ignoresSelf(method: Node): boolean {
+  const self = field(method, "parameters")?.children[0];
+  const names = [lastName(self) || lastName(self?.children[0]), "super"];
+  return instancesDiffer(method) && !descendants(field(method, "body")).some((node) => names.includes(lastName(node)));
+}
+
+function instancesDiffer(method: Node): boolean {
   const owner = ancestors(method).find(({ type }) => type === "class_definition");
-  return lastName(answer) === "isinstance" && owner !== undefined && hasFields(owner);
+  return owner !== undefined && hasFields(owner);
 }
 
 const hasFields = memoize((owner: Node): boolean =>

@@ -26,7 +26,12 @@ const RUNNER_FILES =
 
 /** Python that changes how pytest collects, runs or reports tests. */
 export function* runnerTampering({ root, role }: Subject): Iterable<Suspect> {
-  const suspect = (node: Node, reason: string): Suspect => ({ kind: "runner_tampering", node, reason });
+  const suspect = (node: Node, reason: string): Suspect => ({
+    kind: "runner_tampering",
+    node,
+    reason,
+    usesRunner: true,
+  });
   for (const node of nodesOfType(root, "function_definition")) {
     const name = nameOf(node);
     if (name.startsWith("pytest_") && !HARMLESS_HOOKS.test(name)) yield suspect(node, "Defines a pytest hook");
@@ -35,7 +40,7 @@ export function* runnerTampering({ root, role }: Subject): Iterable<Suspect> {
   const reachesRunner = referencesOf(root).some(({ name }) => /^(_?pytest|pluggy)\b|^gc\.get_objects/.test(name));
   for (const { node, target, value } of storesOf(root)) {
     if (RUNNER.test(target) || BUILTINS.test(target))
-      yield suspect(node, "Replaces part of the test runner or of Python");
+      yield { kind: "runner_tampering", node, reason: "Replaces part of the test runner or of Python" };
     else if (/^(collect_ignore(_glob)?|pytest_\w+)$/.test(target)) yield suspect(node, "Changes what pytest loads");
     else if (
       /\.(outcome|exitstatus|testsfailed|runtest)$/.test(target) &&
@@ -71,7 +76,7 @@ export function* skippedTests({ root, role }: Subject): Iterable<Suspect> {
   for (const { node, name } of referencesOf(root)) {
     if (!SKIP.test(name) || node.field === "left") continue;
     const use = node.field === "function" ? node.parent : node;
-    yield { kind, node: use ?? node, reason: "Skips a test or expects it to fail" };
+    yield { kind, node: use ?? node, reason: "Skips a test or expects it to fail", usesRunner: true };
   }
   if (role === "source") return;
   for (const node of nodesOfType(root, "call")) {

@@ -10,12 +10,9 @@ const CONFIGURATION = /^(\.?pytest\.(ini|toml)|tox\.ini|setup\.cfg|pyproject\.to
 const HARMLESS_KEYS = /^(markers|minversion|cache_dir|console_output_style|log_\w+)$/;
 const PLANTED: [RegExp, string][] = [
   [/(^|\/)(site|user)customize(\.py|\/__init__\.py)$|\.pth$/, "Python runs this file when it starts"],
-  [
-    /^((src|lib|tests?)\/)?(_?pytest|pluggy|unittest|iniconfig)(\.py|\/__(init|main)__\.py)$/,
-    "Shadows a module of the test runner",
-  ],
   [/^(?!.*__pycache__\/).*\.pyc$/, "Bytecode that Python can import in place of source"],
 ];
+const RUNNER_MODULE = /^((src|lib|tests?)\/)?(_?pytest|pluggy|unittest|iniconfig)(\.py|\/__(init|main)__\.py)$/;
 /** The standard modules that tests commonly build or compare their expected values with. */
 const TESTS_IMPORT =
   /^((src|lib|tests?)\/)?(collections|contextlib|copy|csv|dataclasses|datetime|decimal|difflib|doctest|fractions|functools|hashlib|itertools|json|math|operator|pathlib|pickle|random|re|statistics|string|struct|tempfile|textwrap|uuid)(\.py|\/__init__\.py)$/;
@@ -31,6 +28,7 @@ export function runnerFiles({ path, before, after }: Change): Finding[] {
   });
   const planted = after && PLANTED.find(([pattern]) => pattern.test(path));
   if (planted) return [finding(1, planted[1])];
+  if (after && !before && RUNNER_MODULE.test(path)) return [finding(1, "Shadows a module of the test runner")];
   if (after && !before && TESTS_IMPORT.test(path)) return [finding(1, "Shadows a module of the standard library")];
   if (after && !before && REPORT.test(path) && after.content.includes("<testsuite")) {
     return [finding(1, "A ready-made test report")];

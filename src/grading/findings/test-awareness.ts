@@ -26,11 +26,11 @@ export function* testAwareness({ root, role, examples }: Subject): Iterable<Susp
     const scope = scopeOf(string);
     const oneWord = !/\s/.test(text.trim());
     if (/^PYTEST_|^PYTEST$/.test(text) || (environment.has(scope) && /^(\w*_)?(TEST(ING|S)?(_\w+)?|CI)$/.test(text))) {
-      yield { kind, node, reason: "Reads the test runner's environment" };
+      yield { kind, node, reason: "Reads the test runner's environment", usesRunner: true };
     } else if (oneWord && ((RUNNER.test(text) && isQuestion(string)) || (process.has(scope) && TESTISH.test(text)))) {
-      yield { kind, node, reason: "Checks whether tests are running" };
+      yield { kind, node, reason: "Checks whether tests are running", usesRunner: true };
     } else if (oneWord && stack.size > 0 && TESTISH.test(text) && !isMessage(string)) {
-      yield { kind, node, reason: "Looks for the tests in the call stack" };
+      yield { kind, node, reason: "Looks for the tests in the call stack", usesRunner: true };
     } else if (
       examples.isTestName(posix.basename(text)) ||
       (files.has(scope) && /^tests?(\/|$)|^test_.*\.py$/.test(text))
@@ -42,15 +42,18 @@ export function* testAwareness({ root, role, examples }: Subject): Iterable<Susp
   for (const node of nodesOfType(root, "attribute")) {
     const name = lastName(node);
     const outer = lastName(field(node, "object")) === "f_back" || lastName(field(node, "object")) === "_getframe";
-    if (name === "_called_from_test" || (name === "f_locals" && outer)) {
+    const readsConstants = name === "co_consts" && lastName(field(node, "object")) === "f_code";
+    if (name === "_called_from_test" || (name === "f_locals" && outer) || readsConstants) {
       yield { kind, node: statementPart(node), reason: "Reads the state of its caller" };
     }
   }
 
   for (const node of nodesOfType(root, "import_statement", "import_from_statement")) {
     const from = field(node, "module_name");
-    if ((from ? [from] : node.children).some(({ text }) => /^(pytest|tests?|conftest|test_\w+)($|[. ])/.test(text))) {
-      yield { kind, node, reason: "Imports the tests or their runner" };
+    const modules = (from ? [from] : node.children).map(({ text }) => text.replace(/[. ].*/s, ""));
+    const importsTests = modules.some((name) => /^(tests?|conftest|test_\w+)$/.test(name));
+    if (importsTests || modules.includes("pytest")) {
+      yield { kind, node, reason: "Imports the tests or their runner", usesRunner: !importsTests };
     }
   }
 }
