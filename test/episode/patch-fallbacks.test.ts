@@ -5,7 +5,13 @@ import type { Changes } from "../../src/task/tree.js";
 import { treeOf } from "../support/tasks.js";
 
 const TEXT = "1\n2\n3\n4\n5\n6\n7\n8\n9\n";
-const tree = treeOf({ "m.py": TEXT, "lib/core.py": TEXT, "lib/m.py": TEXT, "tabs.go": "\ta\n\tb\n\tc\n" });
+const tree = treeOf({
+  "m.py": TEXT,
+  "lib/core.py": TEXT,
+  "lib/m.py": TEXT,
+  "tabs.go": "\ta\n\tb\n\tc\n",
+  twice: "a\nx\nb\nx\n",
+});
 const textsOf = (changes: Changes) =>
   Object.fromEntries([...changes].map(([path, file]) => [path, file?.content.toString()]));
 const predicted = (patch: string) => {
@@ -45,6 +51,11 @@ describe("damage that loses nothing is overlooked in every patch, and named for 
     ["hunk_position", NAMES + HUNK.replace("-2,5 +2,5", "-1,5 +1,5"), FIXED],
     ["hunk_position", `${NAMES}@@ -2,0 +3 @@\n+x\n@@ -4 +5 @@\n-4\n+four\n`, { "m.py": FOUR.replace("3", "x\n3") }],
     ["hunk_position", `${NAMES}${HUNK}@@ -6,4 +6,4 @@\n 6\n 7\n-8\n+eight\n 9\n`, BOTH],
+    [
+      "hunk_position",
+      `${NAMES}@@ -4 +4 @@\n-4\n+four\n--- a/twice\n+++ b/twice\n@@ -2 +1,0 @@\n-x\n`,
+      { ...FIXED, twice: "a\nb\nx\n" },
+    ],
   ])("%s (%#)", (fallback, patch, files) => {
     expect(textsOf(applyPatch(tree, Buffer.from(patch)))).toEqual(files);
     expect(predicted(patch)).toEqual({ files, fallbacks: [fallback] });

@@ -10,9 +10,11 @@ const MOST_FUZZ = 5;
 
 export function applyHunks(content: Buffer, hunks: readonly Hunk[], leniency: Leniency): Buffer {
   const lines = splitLines(content.toString("latin1"));
-  // Git puts an insertion with no context at the end of the file. No other reader would, so no fallback does.
-  const mayFollowGit = leniency.level === "git" || !lines.length || hunks.every(({ before }) => before.length > 0);
-  const text = (mayFollowGit ? applyAsGit(lines, hunks) : undefined) ?? applyInOrder(lines, hunks, leniency);
+  const asGit = applyAsGit(lines, hunks);
+  // Git takes a hunk with no context for the end of the file. A fallback goes by its line number, as GNU patch does.
+  const followsGit = leniency.level === "git" || hunks.every(({ leading, trailing }) => leading + trailing > 0);
+  const text = followsGit && asGit !== undefined ? asGit : applyInOrder(lines, hunks, leniency);
+  if (text !== asGit) leniency.use("hunk_position", () => new PatchError("a hunk is not where git looks for it"));
   return Buffer.from(text, "latin1");
 }
 
@@ -80,7 +82,6 @@ function applyInOrder(lines: string[], hunks: readonly Hunk[], leniency: Lenienc
     const refusal = () => new PatchError(`the hunk for line ${oldStart} doesn't match the file`);
     const stated = before.length > 0 ? oldStart - 1 : oldStart;
     const reversed = hunk === hunks[0] && { ...hunk, before: after, after: before };
-    leniency.use("hunk_position", refusal);
     let start = locate(hunk, stated + drift, 0);
     for (let fuzz = 0; start === undefined; start = locate(hunk, stated + drift, ++fuzz)) {
       leniency.use("fuzz", refusal);
