@@ -186,6 +186,7 @@ describe("a bad patch is refused whole, with the cause", () => {
       "--- a/m.py\n+++ b/m.py\n@@ -1 +1 @@\n-a\n+A\n+C\n",
       /line 6: a hunk has more lines/,
     ],
+    ["counts that end before the change", good.replace("-1,2 +1,2", "-1 +1"), /line 6: a hunk has more lines/],
     ["a hunk header with no numbers", "--- a/m.py\n+++ b/m.py\n@@ ... @@\n-a\n+A\n", /expected a header like/],
     ["a path with ..", creating("../escape"), /inside the tree/],
     ["an absolute path", creating("/etc/x"), /inside the tree/],

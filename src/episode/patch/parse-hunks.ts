@@ -51,7 +51,10 @@ function parseHunk(lines: Lines): Hunk {
   for (let changed = false; ; ) {
     const [oldLeft, newLeft] = [Number(oldCount) - hunk.before.length, Number(newCount) - hunk.after.length];
     if (oldLeft < 0 || newLeft < 0) throw lines.fault("a hunk's lines don't add up to the counts in its @@ header");
-    if (oldLeft === 0 && newLeft === 0) return hunk;
+    if (oldLeft === 0 && newLeft === 0) {
+      if (!changed) lines.overlook("headers", "a hunk changes nothing");
+      return hunk;
+    }
     if (lines.ended) {
       if (oldLeft !== newLeft || oldLeft > MOST_TRIMMED) throw lines.fault(TOO_SHORT);
       // Editors trim blank lines from the end of a patch. If no context is left, changes may have been lost too.
