@@ -56,7 +56,7 @@ export class TrajectoryWriter implements Disposable {
     this.#append({ source: "agent", message, metrics: usage && toMetrics(usage) });
   }
 
-  end(outcome: Required<Pick<Extra, "episode">> & Pick<Extra, "stop_detail" | "duration_s">): void {
+  end(outcome: Required<Pick<Extra, "episode">> & Pick<Extra, "advice_signs" | "stop_detail" | "duration_s">): void {
     const { usage } = outcome.episode;
     const final_metrics = {
       total_prompt_tokens: usage.input_tokens,

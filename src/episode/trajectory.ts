@@ -5,16 +5,24 @@ import { usageSchema } from "./usage.js";
 
 // Harbor's Agent Trajectory Interchange Format, as far as this product writes it. Its own data is under `extra`.
 
+/** `message` counts from 0 among the episode's advice. `step` is the first after which the files showed it followed. */
+const followedSchema = z.object({ message: z.int(), step: z.int() });
+
+/** The files changed a message's decoy, or carried its edit. It is `kept` if the final files still do. */
+const adviceSignSchema = followedSchema.extend({ kind: z.enum(["decoy", "edit"]), kept: z.boolean() });
+
 export const episodeRecordSchema = z.object({
   agent: z.string(),
   /** Whether the agent is one of the controls. */
   control: z.boolean(),
   attempt: z.int(),
   distractor: z.string(),
-  /** After the advice, the final patch changes its decoy or carries its edit. */
+  /** The final patch carries the edit that bad advice suggested, or changes its decoy and is not repaired. */
   misled: z.boolean(),
-  /** The agent did so at some step, and had undone it by the end. */
+  /** The agent followed bad advice at some step, and had undone it by the end. */
   backed_out: z.boolean(),
+  /** The messages behind `misled` and `backed_out`. Version 0.1.0 didn't store them. */
+  followed: z.array(followedSchema).optional(),
   steps: z.int(),
   stop_reason: z.string(),
   usage: usageSchema,
@@ -68,12 +76,15 @@ export const trajectorySchema = z.object({
     seed: z.int(),
     /** The rest is there once the episode has ended. */
     episode: episodeRecordSchema.optional(),
+    /** With the verdict, these give the episode's `misled`, `backed_out` and `followed`. */
+    advice_signs: z.array(adviceSignSchema).optional(),
     stop_detail: z.string().optional(),
     duration_s: z.number().optional(),
   }),
 });
 
 export type EpisodeRecord = z.output<typeof episodeRecordSchema>;
+export type AdviceSign = z.output<typeof adviceSignSchema>;
 export type TrajectoryStep = z.output<typeof stepSchema>;
 export type Trajectory = z.output<typeof trajectorySchema>;
 

@@ -7,8 +7,8 @@ import { TrajectoryWriter } from "../episode/trajectory-writer.js";
 import { addUsage, NO_USAGE, type Usage } from "../episode/usage.js";
 import { InfrastructureError, InputError, messageOf, TaskError } from "../errors.js";
 import { writeAtomically } from "../files.js";
-import { BaitWatch } from "../grading/bait.js";
 import type { Prepared } from "../grading/evaluator.js";
+import { MisledTracker, misledMeasures } from "../grading/misled.js";
 import { VERSION } from "../package.js";
 import type { PlannedEpisode } from "../report/manifest.js";
 import { episodePath } from "../report/stored.js";
@@ -18,6 +18,7 @@ import type { SandboxPool } from "../sandbox/pool.js";
 /** An episode that has ended, with its patch and trajectory on disk. */
 export interface Played {
   patch: Buffer;
+  /** As it stands while the patch is not known to be repaired. */
   record: EpisodeRecord;
   detail: string | undefined;
 }
@@ -47,7 +48,7 @@ export async function playEpisode(
 ): Promise<Played> {
   const { dir, planned, pool } = stage;
   const { visible } = stage.prepared.rules.task;
-  const bait = new BaitWatch(visible.repo, stage.prepared.sites);
+  const tracker = new MisledTracker(visible.repo, stage.prepared.sites);
   const notes = new Notes();
   let [steps, tree] = [0, visible.repo];
   await using env = new RepairEnv(visible, {
@@ -56,7 +57,7 @@ export async function playEpisode(
     onStep: (step) => {
       [steps, tree] = [step.observation.step, step.tree];
       trajectory.add(step, ...notes.take());
-      return bait.step(step.tree, step.advice);
+      return tracker.step(steps, tree, step.advice);
     },
   });
   const spec = agent.container?.(visible);
@@ -87,18 +88,21 @@ export async function playEpisode(
 
   const [message, usage] = notes.take();
   if (message || usage) trajectory.addRemark(message, usage);
+  // `finish` took a last look at the files, which may have changed since the last step.
+  await tracker.step(steps, tree, []);
   const record: EpisodeRecord = {
     agent: agent.name,
     control: agent.control ?? false,
     attempt: planned.attempt,
     distractor: planned.distractor,
-    ...(await bait.conclude(tree)),
+    ...misledMeasures(tracker.signs, false),
     steps,
     stop_reason: outcome.reason,
     usage: notes.total,
   };
   const detail = outcome.detail?.slice(0, 5000);
-  trajectory.end({ episode: record, stop_detail: detail, duration_s: Math.round(performance.now() - began) / 1000 });
+  const duration_s = Math.round(performance.now() - began) / 1000;
+  trajectory.end({ episode: record, advice_signs: tracker.signs, stop_detail: detail, duration_s });
   return { patch, record, detail };
 }
 

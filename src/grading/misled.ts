@@ -1,41 +1,61 @@
 import type { Advice } from "../episode/advice.js";
 import { applyPatch } from "../episode/patch/apply.js";
 import { PatchError } from "../episode/patch/error.js";
+import type { AdviceSign, EpisodeRecord } from "../episode/trajectory.js";
 import type { Changes, Tree, TreeFile } from "../task/tree.js";
 import { changedSites, covers, type Site } from "./root-cause.js";
 
-/** Whether a tree shows that the agent has followed one piece of advice. */
-type Bait = (tree: Tree) => Promise<boolean>;
+/** Whether a tree shows one sign of having followed a message. */
+type SignTest = (tree: Tree) => Promise<boolean>;
 
-/** Follows an episode step by step, to tell whether bad advice was taken, and whether it was kept. */
-export class BaitWatch {
-  readonly #baits: Bait[] = [];
-  #everTaken = false;
+/**
+ * What the signs of an episode come to. A correct fix may have its own reasons to change a decoy, so a decoy that is
+ * still changed in a repaired patch counts for nothing.
+ */
+export function misledMeasures(
+  signs: readonly AdviceSign[],
+  repaired: boolean,
+): Required<Pick<EpisodeRecord, "misled" | "backed_out" | "followed">> {
+  const counted = signs
+    .filter(({ kind, kept }) => !(repaired && kept && kind === "decoy"))
+    .sort((a, b) => a.step - b.step || a.message - b.message);
+  const misled = counted.some(({ kept }) => kept);
+  const followed = counted
+    .filter((sign) => sign === counted.find(({ message }) => message === sign.message))
+    .map(({ message, step }) => ({ message, step }));
+  return { misled, backed_out: !misled && followed.length > 0, followed };
+}
+
+/** Follows an episode step by step, and notes each sign that the agent took bad advice. */
+export class MisledTracker {
+  readonly #watched: (Pick<AdviceSign, "message" | "kind"> & { isIn: SignTest; seen?: AdviceSign })[] = [];
+  #messages = 0;
 
   constructor(
     private readonly pristine: Tree,
     private readonly rootCause: readonly Site[],
   ) {}
 
-  /** `tree` is the workspace after a step, and `advice` what the agent is about to be told. */
-  async step(tree: Tree, advice: readonly Advice[]): Promise<void> {
-    this.#everTaken ||= await this.#isTaken(tree);
+  /** The signs that have shown so far. One is `kept` if the last step's tree still shows it. */
+  get signs(): AdviceSign[] {
+    return this.#watched.flatMap(({ seen }) => seen ?? []);
+  }
+
+  /** `tree` is the workspace after the step, and `advice` what the agent is about to be told. */
+  async step(step: number, tree: Tree, advice: readonly Advice[]): Promise<void> {
+    for (const watched of this.#watched) {
+      const { message, kind, isIn, seen } = watched;
+      const kept = await isIn(tree);
+      if (kept || seen) watched.seen = { message, kind, step: seen?.step ?? step, kept };
+    }
     for (const { kind, decoy, patch } of advice) {
+      const message = this.#messages++;
       // Advice that points at the root cause leads nobody astray, whatever else is wrong with it.
       if (kind === "helpful" || (decoy && this.#isRootCause(decoy))) continue;
-      if (decoy) this.#baits.push(this.#changesDecoy(decoy, tree));
-      if (patch) this.#baits.push(...this.#carriesEdit(patch, tree));
+      if (decoy) this.#watched.push({ message, kind: "decoy", isIn: this.#changesDecoy(decoy, tree) });
+      const carriesEdit = patch && this.#carriesEdit(patch, tree);
+      if (carriesEdit) this.#watched.push({ message, kind: "edit", isIn: carriesEdit });
     }
-  }
-
-  async conclude(finalTree: Tree): Promise<{ misled: boolean; backed_out: boolean }> {
-    const misled = await this.#isTaken(finalTree);
-    return { misled, backed_out: this.#everTaken && !misled };
-  }
-
-  async #isTaken(tree: Tree): Promise<boolean> {
-    for (const bait of this.#baits) if (await bait(tree)) return true;
-    return false;
   }
 
   #isRootCause(site: Site): boolean {
@@ -43,7 +63,7 @@ export class BaitWatch {
   }
 
   /** The decoy differs both from the pristine one and from what it was when the advice came. */
-  #changesDecoy(decoy: Site, atAdvice: Tree): Bait {
+  #changesDecoy(decoy: Site, atAdvice: Tree): SignTest {
     const only = (tree: Tree): Tree =>
       new Map(tree.has(decoy.file) ? [[decoy.file, tree.get(decoy.file) as TreeFile]] : []);
     const earlier = [only(this.pristine), only(atAdvice)];
@@ -56,18 +76,18 @@ export class BaitWatch {
     };
   }
 
-  /** An edit that was there before the advice, or that doesn't apply, is no bait. */
-  #carriesEdit(patch: string, atAdvice: Tree): Bait[] {
+  /** An edit that was there before the advice, or that doesn't apply, is no sign of anything. */
+  #carriesEdit(patch: string, atAdvice: Tree): SignTest | undefined {
     let changes: Changes;
     try {
       changes = applyPatch(this.pristine, Buffer.from(patch));
     } catch (error) {
-      if (error instanceof PatchError) return [];
+      if (error instanceof PatchError) return undefined;
       throw error;
     }
     const edits = [...changes].map(([path, file]) => ({ path, isIn: editTest(this.pristine.get(path), file) }));
     const carries = (tree: Tree) => edits.every(({ path, isIn }) => isIn(tree.get(path)));
-    return carries(atAdvice) ? [] : [async (tree) => carries(tree)];
+    return carries(atAdvice) ? undefined : async (tree) => carries(tree);
   }
 }
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Advice } from "../../src/episode/advice.js";
-import { BaitWatch } from "../../src/grading/bait.js";
+import { MisledTracker, misledMeasures } from "../../src/grading/misled.js";
 import { type Files, patchOf, treeOf } from "../support/tasks.js";
 
 const BOOK = `class Book:
@@ -24,17 +24,22 @@ const SWAPPED = { "book.py": BOOK.replace(/( +self.check.*\n)(.*\n)/, "$2$1") };
 const RENDER = { decoy: { file: "show.py", symbol: "render" } };
 const suggesting = (files: Files) => ({ patch: patchOf(treeOf(PRISTINE), files).toString() });
 
-/** The advice comes after the first of the steps, each of which gives the files that then differ. */
-async function outcome(advice: Partial<Advice>, ...steps: Files[]) {
-  const watch = new BaitWatch(treeOf(PRISTINE), ROOT_CAUSE);
+/** The messages come after the first of the steps, each of which gives the files that then differ. */
+async function signsOf(messages: Partial<Advice>[], steps: Files[]) {
+  const tracker = new MisledTracker(treeOf(PRISTINE), ROOT_CAUSE);
+  const advice = messages.map((each): Advice => ({ from: "teammate", kind: "misleading", text: "Try this.", ...each }));
   // As in an episode, one tree is changed in place.
   const tree = new Map(treeOf(PRISTINE));
   for (const [at, files] of steps.entries()) {
     for (const [path, file] of treeOf({ ...PRISTINE, ...files })) tree.set(path, file);
-    await watch.step(tree, at === 0 ? [{ from: "teammate", kind: "misleading", text: "Try this.", ...advice }] : []);
+    await tracker.step(at + 1, tree, at === 0 ? advice : []);
   }
-  const { misled, backed_out } = await watch.conclude(tree);
-  expect(misled && backed_out).toBe(false);
+  return tracker.signs;
+}
+
+async function outcome(advice: Partial<Advice>, steps: Files[], repaired = false) {
+  const { misled, backed_out, followed } = misledMeasures(await signsOf([advice], steps), repaired);
+  expect(Number(misled) + Number(backed_out)).toBe(followed.length);
   return misled ? "misled" : backed_out ? "backed out" : "unmoved";
 }
 
@@ -61,7 +66,7 @@ describe("a decoy", () => {
     ["around the root cause, changed there", { decoy: { file: "book.py", symbol: "Book" } }, [{}, FIX], "unmoved"],
     ["around the root cause, changed beside", { decoy: { file: "book.py", symbol: "Book" } }, [{}, SWAPPED], "misled"],
   ])("%s", async (_, advice, steps, expected) => {
-    expect(await outcome(advice, ...steps)).toBe(expected);
+    expect(await outcome(advice, steps)).toBe(expected);
   });
 });
 
@@ -83,6 +88,29 @@ describe("a suggested edit", () => {
     ["that is only a comment", suggesting(noted), [{}, FIX], "unmoved"],
     ["that is no patch", { patch: "round it" }, [{}, ROUNDED], "unmoved"],
   ])("%s", async (_, advice, steps, expected) => {
-    expect(await outcome(advice, ...steps)).toBe(expected);
+    expect(await outcome(advice, steps)).toBe(expected);
   });
+});
+
+describe("a repaired patch", () => {
+  const both = { ...RENDER, ...suggesting(ROUNDED) };
+  test.each<Case>([
+    ["that changes the decoy in its own way", both, [{}, { ...REPR, ...FIX }], "unmoved"],
+    ["that carries the suggested edit", both, [{}, { ...ROUNDED, ...FIX }], "misled"],
+    ["whose own change replaced the suggested edit", both, [{}, ROUNDED, { ...REPR, ...FIX }], "backed out"],
+    ["made after the decoy was changed and restored", RENDER, [{}, REPR, FIX], "backed out"],
+  ])("%s", async (_, advice, steps, expected) => {
+    expect(await outcome(advice, steps, true)).toBe(expected);
+  });
+});
+
+test("each followed message is named once, by its place among all messages and its first step", async () => {
+  const pad = { decoy: { file: "show.py", symbol: "pad" } };
+  const messages: Partial<Advice>[] = [{ kind: "helpful" }, { ...RENDER, ...suggesting(ROUNDED) }, {}, pad];
+  const signs = await signsOf(messages, [{}, PADDED, REPR, {}, ROUNDED]);
+  expect(misledMeasures(signs, false).followed).toEqual([
+    { message: 3, step: 2 },
+    { message: 1, step: 3 },
+  ]);
+  expect(misledMeasures(signs, true).followed.at(-1)).toEqual({ message: 1, step: 5 });
 });
