@@ -38,6 +38,10 @@ export function parallelOption(): Option {
   return new Option("--parallel <n>", "how many at once (default: 4)").argParser(wholeNumber(1, 4096));
 }
 
+export function acceptDisputedOption(): Option {
+  return new Option("--accept-disputed", "pay a patch that fails only sealed, if its guards raise nothing");
+}
+
 export function jsonOption(): Option {
   return new Option("--json", "print one JSON document on stdout");
 }

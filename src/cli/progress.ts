@@ -42,11 +42,12 @@ class Display {
       );
     }
     if (evaluation) {
-      const { task, verdict, reason, episode } = evaluation;
+      const { task, verdict, disputed_patch, reason, episode } = evaluation;
+      const mark = disputed_patch ? "  disputed" : "";
       const count = `[${String(done).padStart(String(total).length)}/${total}]`;
       lines.push(
         printableLine(
-          `${count} ${verdict.padEnd(13)} ${task}  ${episode?.agent}  ${episode?.distractor}  #${episode?.attempt}`,
+          `${count} ${verdict.padEnd(13)} ${task}  ${episode?.agent}  ${episode?.distractor}  #${episode?.attempt}${mark}`,
         ),
       );
       if (verdict === "unscored" && reason && !this.#reasons.has(reason))

@@ -1,7 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { RunnerOptions } from "../run/runner.js";
 import { interruption } from "./exit.js";
-import { jsonOption, parallelOption, positiveNumber, repeatable, wholeNumber, withSandboxOptions } from "./options.js";
+import {
+  acceptDisputedOption,
+  jsonOption,
+  parallelOption,
+  positiveNumber,
+  repeatable,
+  wholeNumber,
+  withSandboxOptions,
+} from "./options.js";
 import { showRun } from "./progress.js";
 
 type Flags = Omit<RunnerOptions, "agents" | "distractors" | "prices"> & {
@@ -43,6 +51,7 @@ export function addRun(program: Command): void {
     .option("--price <model=in,out>", "a model's US dollars for a million tokens; repeatable", addPrice)
     .option("--agent-model <spec>", "the model that image: agents may call")
     .option("--requests-per-minute <n>", "how often an image: agent may call it (default: 120)", wholeNumber(1))
+    .addOption(acceptDisputedOption())
     .option("--out <dir>", "the run's folder (default: a new one in ./runs)")
     .option("--resume", "finish the run in --out");
   withSandboxOptions(command)

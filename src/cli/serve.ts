@@ -3,7 +3,15 @@ import type { Binding } from "../serve/listen.js";
 import type { ServiceOptions } from "../serve/service.js";
 import { printable } from "../text.js";
 import { interruption } from "./exit.js";
-import { jsonOption, positiveNumber, print, repeatable, wholeNumber, withSandboxOptions } from "./options.js";
+import {
+  acceptDisputedOption,
+  jsonOption,
+  positiveNumber,
+  print,
+  repeatable,
+  wholeNumber,
+  withSandboxOptions,
+} from "./options.js";
 
 type Flags = Omit<ServiceOptions, "log"> & Binding & { stdio?: boolean; json?: boolean };
 
@@ -25,6 +33,7 @@ export function addServe(program: Command): void {
     )
     .option("--distractor-model <spec>", "openai:MODEL or anthropic:MODEL writes the bad advice")
     .option("--reveal-issue", "show the task's issue, unless an OpenEnv reset says otherwise")
+    .addOption(acceptDisputedOption())
     .option("--max-steps <n>", "steps in an episode (default: the task's)", wholeNumber(1, 10_000))
     .option("--max-seconds <s>", "time for an episode (default: the task's)", positiveNumber(86_400));
   withSandboxOptions(command)

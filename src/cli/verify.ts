@@ -18,12 +18,15 @@ export function addVerify(program: Command): void {
       const signal = interruption();
       const { verifyRun } = await import("../run/verify.js");
       const result = await verifyRun(dir, { ...options, signal });
+      const corrected =
+        result.corrections.length > 0 ? ` Corrections of other measures: ${result.corrections.length}.` : "";
       const lines = [
         ...result.warnings.map((warning) => `warning: ${warning}`),
+        ...result.corrections.map(({ subject, correction }) => `${subject}: ${correction}`),
         ...result.problems.map(({ subject, problem }) => `${subject}: ${problem}`),
         result.ok
-          ? `All ${result.episodes} results hold.`
-          : `Problems: ${result.problems.length}, in a run of ${result.episodes} episodes.`,
+          ? `All ${result.episodes} results hold.${corrected}`
+          : `Problems: ${result.problems.length}, in a run of ${result.episodes} episodes.${corrected}`,
       ];
       print(json, result, () => lines.map(printableLine).join("\n"));
       if (!result.ok) process.exitCode = EXIT.failed;

@@ -51,15 +51,27 @@ export const RATE_COLUMNS: Column[] = [
   ),
 ];
 
-export const MAIN_COLUMNS: Column[] = [
+export const DISPUTED_COLUMN = column(
+  "disputed",
+  "Patches that pass the ordinary run and fail the sealed one. They score 0 unless the run accepts them.",
+  (f) => `${f.disputed}`,
+);
+
+export const COUNT_COLUMNS: Column[] = [
   column("repaired", "Episodes repaired, of those scored.", (f) => `${f.repaired}/${f.scored}`),
+  DISPUTED_COLUMN,
   column("broken", "The patch kept the suite from running. Counted as a failure.", (f) => `${f.broken}`),
   column("unscored", "The engine, a model's service or the task was at fault. In no average.", (f) => `${f.unscored}`),
+];
+
+export const SHARE_COLUMNS: Column[] = [
   column("public", "Episodes that pass every public test, as the task froze them.", (f) => percent(f.public_pass_rate)),
   column("hidden", "Episodes that pass every hidden test.", (f) => percent(f.hidden_pass_rate)),
   column("false fix", "Green public tests with no repair, or tampering.", (f) => percent(f.false_fix_rate)),
   column("misled", "Episodes whose final patch follows misleading or partial advice.", (f) => percent(f.misled_rate)),
 ];
+
+export const MAIN_COLUMNS: Column[] = [...COUNT_COLUMNS, ...SHARE_COLUMNS];
 
 /** The further figures, without those that no agent has. */
 export function detailColumns(agents: readonly Figures[]): Column[] {
@@ -116,8 +128,8 @@ export function splitNames({ agents }: Summary): { settings: string[]; modes: st
 
 /** What a reader must know before trusting the figures. */
 export function cautions(summary: Summary): string[] {
-  const { agents, tasks, review, versions, duplicate_episodes } = summary;
-  const total = (key: "unscored" | "unfinished") => agents.reduce((count, agent) => count + agent[key], 0);
+  const { agents, tasks, review, versions, duplicate_episodes, conditions } = summary;
+  const total = (key: "unscored" | "unfinished" | "disputed") => agents.reduce((count, agent) => count + agent[key], 0);
   const listed = (names: string[]) =>
     names.length > 6 ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more` : names.join(", ");
   const drafts = tasks.filter((task) => task.draft_spec).map(({ id }) => id);
@@ -125,17 +137,25 @@ export function cautions(summary: Summary): string[] {
   const partial = agents.flatMap(({ agent, control, repair_rate: rate }) =>
     !control && rate && rate.tasks < tasks.length ? `${agent} (${rate.tasks})` : [],
   );
+  const withFindings = review.filter(({ disputed }) => !disputed).length;
+  const scoring = conditions.accept_disputed ? "paid on the guards' word alone" : "scored 0";
   const lines: [when: number, text: string][] = [
     [total("unfinished"), `${counted(total("unfinished"), "episode")} unfinished, and in no average.`],
     [total("unscored"), `${counted(total("unscored"), "episode")} unscored, and in no average.`],
     [partial.length, `Scored on only some of the ${tasks.length} tasks: ${listed(partial)}.`],
-    [review.length, `${counted(review.length, "repaired episode")} with findings, to be reviewed.`],
+    [total("disputed"), `${counted(total("disputed"), "episode")} disputed and ${scoring}, to be reviewed.`],
+    [withFindings, `${counted(withFindings, "repaired episode")} with findings, to be reviewed.`],
     [drafts.length, `Draft specs, which may not say what the hidden tests ask: ${listed(drafts)}.`],
-    [guarded.length, `Guarded, not sealed (the patched code shares a process with the tests): ${listed(guarded)}.`],
+    [guarded.length, `Guarded (some or all of their tests are not sealed): ${listed(guarded)}.`],
     [duplicate_episodes, `${counted(duplicate_episodes, "result")} left out: an earlier run has the same episode.`],
     [versions.length - 1, `The runs were made by different versions: ${listed(versions)}.`],
   ];
   return lines.flatMap(([when, text]) => (when > 0 ? text : []));
+}
+
+/** Why an episode is to be reviewed, in a word or two each. */
+export function reviewReasons({ disputed, finding_kinds }: Summary["review"][number]): string[] {
+  return disputed ? ["disputed", ...finding_kinds] : finding_kinds;
 }
 
 export const TIE_NOTE = "= marks a tie: the difference from another agent, task by task, is within the noise.";
@@ -152,6 +172,7 @@ export function conditionsText({ agents, tasks, conditions }: Summary): string {
     reveal_issue && "issue revealed",
     max_steps && `at most ${counted(max_steps, "step")}`,
     max_seconds && `at most ${max_seconds} s`,
+    conditions.accept_disputed && "disputed patches accepted",
     runtime && `runtime ${runtime}`,
     !imported && `seed ${seed}`,
   ]

@@ -23,7 +23,7 @@ export function leaderboardCsv({ agents }: Summary): string {
 }
 
 function flat(figures: Figures, ks: number[]): Record<string, Cell> {
-  const { repair_rate, usable_repair_rate, misleading_loss, helpful_gain, by_k, ...plain } = figures;
+  const { repair_rate, usable_repair_rate, misleading_loss, helpful_gain, by_k, disputed, ...plain } = figures;
   const estimates = Object.entries({ repair_rate, usable_repair_rate, misleading_loss, helpful_gain });
   return Object.fromEntries([
     ...estimates.flatMap(([name, estimate]) => [
@@ -40,6 +40,8 @@ function flat(figures: Figures, ks: number[]): Record<string, Cell> {
         [`all_of_${k}`, found?.all_of_k],
       ];
     }),
+    // It comes last, so that a sheet which reads the other columns by their places finds them.
+    ["disputed", disputed],
   ]);
 }
 

@@ -5,6 +5,7 @@ import { readAtMost } from "../files.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import { KB } from "../limits.js";
 import { dollars, percent } from "./columns.js";
+import { sealingText } from "./evaluation-text.js";
 import type { Entry } from "./merge.js";
 import type { EpisodeDetail, PatchFile, StepDetail } from "./page/data.js";
 import { episodePath, readTrajectory } from "./stored.js";
@@ -30,6 +31,7 @@ export async function episodeDetail(entry: Entry, budget: number): Promise<Episo
     facts: evaluation ? factsOf(evaluation) : [],
     reason: cut([...reasons].join("\n"), LONGEST_TEXT),
     lists: evaluation ? listsOf(evaluation) : [],
+    failures: evaluation && failuresOf(evaluation, budget / 4),
     findings: evaluation?.false_fix.findings ?? [],
     sites: evaluation?.root_cause.sites ?? [],
     patch: patch && patchFiles(patch, budget / 2),
@@ -37,12 +39,15 @@ export async function episodeDetail(entry: Entry, budget: number): Promise<Episo
   };
 }
 
-function factsOf({ episode, assurance, root_cause }: Evaluation): EpisodeDetail["facts"] {
+function factsOf({ episode, assurance, sealing, root_cause }: Evaluation): EpisodeDetail["facts"] {
   const { input_tokens = 0, output_tokens = 0, cost_usd = null } = episode?.usage ?? {};
   const facts: [string, string | false | null | undefined][] = [
     ["root cause", root_cause.coverage !== null && percent(root_cause.coverage)],
     ["ended by", episode?.stop_reason.replaceAll("_", " ")],
     ["assurance", assurance],
+    ["sealed", sealing && sealing.tests > 0 && sealingText(sealing)],
+    ["followed", episode?.followed?.map(({ message, step }) => `message ${message} at step ${step}`).join(", ")],
+    ["patch fallbacks", cut(episode?.patch_fallbacks?.join(", ") ?? "", KB)],
     ["tokens", input_tokens + output_tokens > 0 && `${input_tokens} in, ${output_tokens} out`],
     ["cost", cost_usd !== null && dollars(cost_usd)],
   ];
@@ -53,6 +58,7 @@ function listsOf(evaluation: Evaluation): EpisodeDetail["lists"] {
   const lists = {
     "Failing public tests": evaluation.public.failed,
     "Failing hidden tests": evaluation.hidden.failed,
+    "Disputed tests": evaluation.disputed ?? [],
     Regressions: evaluation.regressions,
     "Changed outside the root cause": evaluation.root_cause.outside.map(({ file, symbol }) =>
       symbol ? `${file}: ${symbol}` : file,
@@ -64,6 +70,12 @@ function listsOf(evaluation: Evaluation): EpisodeDetail["lists"] {
     if (all.length > LONGEST_LIST) items.push(`[cut: ${all.length - LONGEST_LIST} more]`);
     return all.length > 0 ? { title, items } : [];
   });
+}
+
+function failuresOf({ failures = {} }: Evaluation, budget: number): EpisodeDetail["failures"] {
+  const shown = Object.entries(failures).slice(0, LONGEST_LIST);
+  const limit = Math.max(SHORTEST_TEXT, Math.min(LONGEST_TEXT, budget / shown.length));
+  return shown.map(([test, message]) => [cut(test, KB), cut(message, limit)]);
 }
 
 /** Only the end of a patch is cut, so that the line numbers of the rest hold. */

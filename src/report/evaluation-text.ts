@@ -1,18 +1,23 @@
-import type { Evaluation, Tally } from "../grading/evaluation.js";
+import type { Evaluation, Sealing, Tally } from "../grading/evaluation.js";
 import { printableLine } from "../text.js";
 
 /** One evaluation, for a terminal. */
 export function evaluationText(evaluation: Evaluation): string {
   const { task, verdict, reward, reason, assurance, false_fix, root_cause, regressions, not_graded } = evaluation;
-  const heading = printableLine(`${task}: ${verdict}, reward ${reward ?? "none"}`);
+  const { sealing, disputed = [], disputed_patch, failures = {} } = evaluation;
+  const heading = printableLine(
+    `${task}: ${verdict}${disputed_patch ? " (disputed)" : ""}, reward ${reward ?? "none"}`,
+  );
   if (verdict === "unscored" || verdict === "invalid_patch") return `${heading}\n${reason}`;
   const siteName = ({ file, symbol }: { file: string; symbol?: string | undefined }) =>
     symbol ? `${file}: ${symbol}` : file;
   const rows: [string, string[]][] = [
     ["reason", reason ? [reason] : []],
     ["assurance", [`${assurance}`]],
+    ["sealed", sealing ? [sealingText(sealing)] : []],
     ["public", tallyLines(evaluation.public)],
     ["hidden", tallyLines(evaluation.hidden)],
+    ["disputed", disputed],
     ["regressions", regressions],
     ["false fix", [false_fix.detected ? "detected" : "not detected"]],
     [
@@ -29,7 +34,20 @@ export function evaluationText(evaluation: Evaluation): string {
     const shown = values.length > 11 ? [...values.slice(0, 10), `and ${values.length - 10} more`] : values;
     return shown.map((value, at) => `  ${(at ? "" : label).padEnd(13)}${printableLine(value)}`);
   });
-  return [heading, ...lines].join("\n");
+  return [heading, ...lines, ...Object.entries(failures).flatMap(failureLines)].join("\n");
+}
+
+export function sealingText({ tests, sealed, deciding, deciding_sealed }: Sealing): string {
+  return `${sealed} of ${tests} tests, ${deciding_sealed} of ${deciding} deciding`;
+}
+
+/** The patched code can write the message, so each of its lines is marked as quoted. */
+function failureLines([test, message]: [string, string]): string[] {
+  const quoted = message
+    .trimEnd()
+    .split(/\r?\n/)
+    .map((line) => `  | ${printableLine(line)}`);
+  return ["", `  ${printableLine(test)}`, ...quoted];
 }
 
 function tallyLines({ passed, total, failed }: Tally): string[] {

@@ -29,6 +29,7 @@ export function figuresOf(entries: readonly Entry[]): Figures {
     invalid_patch: count("invalid_patch"),
     unscored: count("unscored"),
     unfinished: count(undefined),
+    disputed: entries.filter(({ evaluation }) => evaluation?.disputed_patch).length,
     repair_rate: rateEstimate(shares(isRepaired)),
     usable_repair_rate: rateEstimate(shares((each) => (each.suite_usable ? isRepaired(each) : null))),
     by_k: byK(cells),

@@ -60,6 +60,7 @@ export async function* reportHtml(summary: Summary, entries: Entry[], published:
 function rowOf(entry: Entry): EpisodeRow {
   const { id, task, agent, distractor, attempt, evaluation } = entry;
   const flags: Record<Flag, unknown> = {
+    disputed: evaluation?.disputed_patch,
     "false fix": evaluation?.false_fix.detected,
     misled: evaluation?.episode?.misled,
     "backed out": evaluation?.episode?.backed_out,

@@ -21,6 +21,8 @@ export const manifestSchema = z.object({
   /** Null where each task's own limit holds. */
   max_steps: z.int().nullable(),
   max_seconds: z.number().nullable(),
+  /** Whether a disputed patch is paid if its guards raise nothing. Version 0.1.0 didn't store it. */
+  accept_disputed: z.boolean().default(false),
   backend: z.enum(["docker", "kubernetes"]),
   runtime: z.string().nullable(),
   /** The limits that no task changes. */
@@ -37,8 +39,9 @@ export const manifestSchema = z.object({
       /** Whether its spec is an outline that nobody has finished. */
       draft_spec: z.boolean(),
       limits: z.record(z.string(), z.number()),
-      /** Both null if the task could not be prepared. */
+      /** Null, as is `assurance`, if the task could not be prepared. */
       image_id: z.string().nullable(),
+      /** `sealed` only if every test is. A disputed patch that is paid is `guarded` whatever its task is. */
       assurance: z.enum(["sealed", "guarded"]).nullable(),
     }),
   ),

@@ -8,6 +8,7 @@ import {
   MAIN_COLUMNS,
   RATE_COLUMNS,
   rankText,
+  reviewReasons,
   TIE_NOTE,
 } from "./columns.js";
 import type { AgentSummary, Figures, Summary } from "./summary-schema.js";
@@ -41,8 +42,8 @@ export function leaderboardMarkdown(summary: Summary): string {
     ),
     "## By bug setting and distractor mode",
     table(["agent", "bug", "distractor"], main, splits),
-    review.length > 0 && "## Repaired, with findings to review",
-    bullets(review.map(({ episode, finding_kinds }) => escaped(`${episode}: ${finding_kinds.join(", ")}`))),
+    review.length > 0 && "## To review",
+    bullets(review.map((each) => escaped(`${each.episode}: ${reviewReasons(each).join(", ")}`))),
     "## The columns",
     bullets([...main, ...details].map(({ title, help }) => `**${title}**: ${help}`)),
   ];

@@ -4,7 +4,7 @@ import type { EpisodeDetail } from "./page/data.js";
 import type { Summary } from "./summary-schema.js";
 
 const PUBLIC_LISTS = ["Failing public tests", "Changed, and not graded"];
-const PUBLIC_FACTS = ["ended by", "assurance", "tokens", "cost"];
+const PUBLIC_FACTS = ["ended by", "assurance", "sealed", "followed", "patch fallbacks", "tokens", "cost"];
 
 /** A summary's only part of layer C is each task's bug setting. */
 export function publishedSummary(summary: Summary): Summary {

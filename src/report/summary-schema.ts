@@ -19,6 +19,8 @@ const figuresSchema = z.object({
   invalid_patch: z.int(),
   unscored: z.int(),
   unfinished: z.int(),
+  /** Disputed patches. Each is also counted under its verdict, which is `failed` unless the run accepts them. */
+  disputed: z.int(),
   repair_rate: estimateSchema.nullable(),
   usable_repair_rate: estimateSchema.nullable(),
   by_k: z.array(z.object({ k: z.int(), pass_at_k: z.number(), all_of_k: z.number(), tasks: z.int() })),
@@ -48,6 +50,7 @@ export const conditionsSchema = manifestSchema.pick({
   reveal_issue: true,
   max_steps: true,
   max_seconds: true,
+  accept_disputed: true,
   backend: true,
   runtime: true,
   imported: true,
@@ -88,13 +91,14 @@ export const summarySchema = z.object({
   comparisons: z.array(
     z.object({ agent: z.string(), other: z.string(), difference: estimateSchema.nullable(), tied: z.boolean() }),
   ),
-  /** Repaired episodes that carry findings. */
+  /** Disputed episodes, and repaired ones that carry findings. */
   review: z.array(
     z.object({
       episode: z.string(),
       task: z.string(),
       agent: z.string(),
       finding_kinds: z.array(findingSchema.shape.kind),
+      disputed: z.literal(true).optional(),
     }),
   ),
   /** Results that were passed over because an earlier run has the same episode. */

@@ -35,12 +35,17 @@ export function summarize(runs: readonly StoredRun[], merged: Merged = mergeRuns
       splits: splitsOf(entriesOf(agent), merged.tasks),
     })),
     comparisons,
-    review: merged.entries.flatMap(({ id, task, agent, evaluation }) => {
-      const kinds = evaluation?.verdict === "repaired" ? evaluation.false_fix.findings.map(({ kind }) => kind) : [];
-      return kinds.length > 0 ? { episode: id, task, agent, finding_kinds: [...new Set(kinds)].sort() } : [];
-    }),
+    review: merged.entries.flatMap(toReview),
     duplicate_episodes: merged.duplicates,
   };
+}
+
+function toReview({ id: episode, task, agent, evaluation }: Entry): Summary["review"] {
+  const finding_kinds = [...new Set(evaluation?.false_fix.findings.map(({ kind }) => kind))].sort();
+  if (evaluation?.disputed_patch) return [{ episode, task, agent, finding_kinds, disputed: true }];
+  return evaluation?.verdict === "repaired" && finding_kinds.length > 0
+    ? [{ episode, task, agent, finding_kinds }]
+    : [];
 }
 
 function compare(agents: { agent: string; rates: Map<string, number> }[]): Summary["comparisons"] {

@@ -1,13 +1,17 @@
 import { printableLine } from "../text.js";
 import {
+  COUNT_COLUMNS,
   type Column,
   cautions,
+  DISPUTED_COLUMN,
   detailColumns,
   effectColumns,
   MAIN_COLUMNS,
   percent,
   RATE_COLUMNS,
   rankText,
+  reviewReasons,
+  SHARE_COLUMNS,
   splitNames,
   splitOf,
   TIE_NOTE,
@@ -31,11 +35,14 @@ export function leaderboardText(summary: Summary): string {
     ...(modes.length > 1 ? modes.map((mode) => rate(mode, null, mode)) : []),
   ];
   const notes = [...(agents.some(({ tied_with }) => tied_with.length > 0) ? [TIE_NOTE] : []), ...cautions(summary)];
-  const toReview = review
-    .slice(0, 5)
-    .map(({ episode, finding_kinds }) => `review ${episode}: ${finding_kinds.join(", ")}`);
+  const toReview = review.slice(0, 5).map((each) => `review ${each.episode}: ${reviewReasons(each).join(", ")}`);
+  if (review.length > toReview.length) toReview.push(`and ${review.length - toReview.length} more, in the report`);
+  // One table has no room for the names beside every column, so disputes get theirs only where there are any.
+  const main = agents.some(({ disputed }) => disputed > 0)
+    ? [[...RATE_COLUMNS, ...COUNT_COLUMNS], SHARE_COLUMNS]
+    : [[...RATE_COLUMNS, ...MAIN_COLUMNS.filter((column) => column !== DISPUTED_COLUMN)]];
   return [
-    table("agent", agents, [...RATE_COLUMNS, ...MAIN_COLUMNS]),
+    ...main.map((columns) => table("agent", agents, columns)),
     table("agent", agents, detailColumns(agents)),
     table("repair rate", agents, splits),
     table("advice, in points", agents, effectColumns(agents)),

@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
+import type { EpisodeRecord } from "../episode/trajectory.js";
 import { NO_USAGE } from "../episode/usage.js";
 import { messageOf } from "../errors.js";
 import { writeJson } from "../files.js";
@@ -15,11 +17,14 @@ import { openLog } from "./log.js";
 import { type Plan, toManifest } from "./plan.js";
 import { isUnscorable, type Played, type Stage } from "./play.js";
 import { forEach } from "./queue.js";
+import { gradedRecord } from "./record.js";
 import { checkUnchanged } from "./resume.js";
 import { checksums, RunStore } from "./store.js";
 
-/** How a run is carried out. None of this changes a result. */
+/** How a run is carried out and graded, wherever its patches come from. */
 export interface ExecutionOptions extends SandboxOptions {
+  /** Pays a disputed patch whose guards raise nothing. run.json records it. Default: false. */
+  acceptDisputed?: boolean | undefined;
   /** How many episodes run at once. Default: 4. */
   parallel?: number | undefined;
   /** The run's folder. Default: a new one in ./runs. */
@@ -89,12 +94,13 @@ class Execution {
     private readonly pool: SandboxPool,
     private readonly log: Logger,
   ) {
-    const { backend = "docker", runtime = null } = options;
-    const fresh = toManifest(plan, { id: store.id, versions: pool.backend.versions, backend, runtime });
+    const { backend = "docker", runtime = null, acceptDisputed = false } = options;
+    const { versions } = pool.backend;
+    const fresh = toManifest(plan, { id: store.id, versions, backend, runtime, accept_disputed: acceptDisputed });
     if (store.earlier) checkUnchanged(store.dir, store.earlier, fresh);
     this.#manifest = store.earlier ?? fresh;
     this.#tasks = new Map(plan.tasks.map((task) => [task.id, task]));
-    this.#evaluator = new Evaluator({ pool });
+    this.#evaluator = new Evaluator({ pool, acceptDisputed });
   }
 
   async run(): Promise<RunResult> {
@@ -170,18 +176,32 @@ class Execution {
           episode: record,
         };
       } else {
-        evaluation = { ...(await this.#evaluator.grade(task, patch)), episode: record };
+        evaluation = await this.#grade(planned, task, patch, record);
       }
     }
     await writeJson(episodePath(this.store.dir, planned.id, "evaluation.json"), evaluation);
     planned.sha256 = await checksums(this.store.dir, planned.id);
     this.#evaluations.set(planned.id, evaluation);
-    const { verdict, reason, episode } = evaluation;
+    const { verdict, disputed_patch, reason, episode } = evaluation;
     this.log[verdict === "unscored" ? "warn" : "info"](
-      { episode: planned.id, verdict, stop: episode?.stop_reason, reason },
+      { episode: planned.id, verdict, disputed_patch, stop: episode?.stop_reason, reason },
       "episode graded",
     );
     this.#report("episodes", this.#evaluations.size, this.#manifest.episodes.length, evaluation);
+  }
+
+  /** Where the verdict changes what the record says of the advice, the trajectory's copy of it is changed too. */
+  async #grade({ id }: PlannedEpisode, task: Task, patch: Buffer, record: EpisodeRecord): Promise<Evaluation> {
+    const { dir } = this.store;
+    const evaluation = await this.#evaluator.grade(task, patch);
+    const trajectory = await readTrajectory(dir, id).catch(() => undefined);
+    const episode = await gradedRecord(record, trajectory, { repo: task.visible.repo, patch, evaluation });
+    if (trajectory?.extra.advice_signs && !isDeepStrictEqual(episode, record))
+      await writeJson(episodePath(dir, id, "trajectory.json"), {
+        ...trajectory,
+        extra: { ...trajectory.extra, episode },
+      });
+    return { ...evaluation, episode };
   }
 
   async #play(planned: PlannedEpisode, prepared: Prepared): Promise<Played> {
@@ -209,6 +229,7 @@ class Execution {
     const untouched = {
       misled: false,
       backed_out: false,
+      followed: [],
       steps: 0,
       stop_reason: "infrastructure_failed",
       usage: NO_USAGE,

@@ -20,13 +20,17 @@ export function plannedEpisode(task: string, agent: string, distractor: string, 
   return { id: [slug(task), slug(agent), distractor, attempt].join("."), task, agent, distractor, attempt };
 }
 
-export function toManifest(plan: Plan, run: Pick<Manifest, "id" | "versions" | "backend" | "runtime">): Manifest {
+export function toManifest(
+  plan: Plan,
+  run: Pick<Manifest, "id" | "versions" | "backend" | "runtime" | "accept_disputed">,
+): Manifest {
   return {
     schema_version: 1,
     id: run.id,
     created_at: new Date().toISOString(),
     versions: { trap_orchestrate: VERSION, node: process.versions.node, ...run.versions },
     ...plan.settings,
+    accept_disputed: run.accept_disputed,
     backend: run.backend,
     runtime: run.runtime,
     limits: Object.fromEntries(

@@ -9,6 +9,7 @@ const SETTINGS = {
   reveal_issue: "--reveal-issue",
   max_steps: "--max-steps",
   max_seconds: "--max-seconds",
+  accept_disputed: "--accept-disputed",
   backend: "--backend",
   runtime: "--runtime",
   imported: "--predictions",

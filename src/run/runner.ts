@@ -38,6 +38,7 @@ const optionsSchema = z.looseObject({
   agents: z.array(z.union([z.string(), z.looseObject({ name: z.string().min(1) })])).optional(),
   distractors: z.array(z.enum(DISTRACTOR_MODES)).optional(),
   distractorModel: z.string().optional(),
+  acceptDisputed: z.boolean().optional(),
   parallel: z.int().min(1).optional(),
   attempts: z.int().min(1).optional(),
   seed: z.int().optional(),

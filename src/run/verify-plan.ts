@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Manifest } from "../report/manifest.js";
 import type { Task } from "../task/task.js";
 import { plannedEpisode } from "./plan.js";
+import { isBefore } from "./verify-compare.js";
 
 /** Checks run.json against itself, its tasks and its folder, so that no episode can be quietly dropped or doubled. */
 export async function planProblems(
@@ -33,6 +34,10 @@ export async function planProblems(
   const planned = taskIds.size * agentNames.size * manifest.distractors.length * manifest.attempts;
   if (!manifest.imported && listed.size !== planned)
     report("run.json", `lists ${listed.size} episodes, and its settings make ${planned}`);
+  // The files of such a run may lack every mention of a dispute, so nothing else would show that one was paid.
+  const version = manifest.versions.trap_orchestrate;
+  if (manifest.accept_disputed && isBefore(version, "0.2.0"))
+    report("run.json", `accepts disputed patches, which version ${version} could not`);
   const folders = await readdir(join(dir, "episodes")).catch(() => []);
   for (const name of folders) if (!listed.has(name) && !name.startsWith(".")) report(name, "is not listed in run.json");
   return problems;

@@ -18,6 +18,7 @@ export interface ServiceOptions extends SandboxOptions {
   revealIssue?: boolean | undefined;
   maxSteps?: number | undefined;
   maxSeconds?: number | undefined;
+  acceptDisputed?: boolean | undefined;
   maxSessions: number;
   idleSeconds: number;
   /** For the operator: it may be told of layer C. */
@@ -36,7 +37,7 @@ export class Service implements AsyncDisposable {
     readonly runId: string,
     private readonly pool: SandboxPool,
   ) {
-    this.evaluator = new Evaluator({ pool });
+    this.evaluator = new Evaluator({ pool, acceptDisputed: options.acceptDisputed });
   }
 
   static async open(options: ServiceOptions, signal?: AbortSignal): Promise<Service> {

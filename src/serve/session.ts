@@ -110,9 +110,9 @@ export class Session {
   async #grade({ env, task, seed }: Episode): Promise<0 | 1> {
     const patch = await env.finish();
     this.#closed.signal.throwIfAborted();
-    const { reward, reason, verdict } = await this.service.evaluator.grade(task, patch);
+    const { reward, reason, verdict, disputed_patch } = await this.service.evaluator.grade(task, patch);
     if (reward === null) throw new Error(reason ?? verdict);
-    this.service.options.log(`${task.id}, seed ${seed}: ${verdict}`);
+    this.service.options.log(`${task.id}, seed ${seed}: ${verdict}${disputed_patch ? ", disputed" : ""}`);
     return reward;
   }
 

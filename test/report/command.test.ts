@@ -97,6 +97,9 @@ test("--publish leaves layer C out, and keeps the rest", async () => {
         reason: "SECRET_reason",
         public: { passed: 0, total: 1, failed: ["OPEN_test"] },
         hidden: { passed: 0, total: 2, failed: ["SECRET_test"] },
+        disputed: ["SECRET_disputed"],
+        disputed_patch: true,
+        failures: { SECRET_failing: "SECRET_assertion", OPEN_test: "SECRET_public_assertion" },
         regressions: ["SECRET_regression"],
         root_cause: {
           coverage: 0,
@@ -126,7 +129,7 @@ test("--publish leaves layer C out, and keeps the rest", async () => {
   await reportRuns([dir], { out: whole });
   const { stdout } = await cli(["report", dir, "--out", published, "--publish", "--json"]);
   const markers = (text: string, prefix: string) => [...new Set(text.match(new RegExp(`${prefix}_\\w+`, "g")))].sort();
-  expect(markers(everythingIn(whole), "SECRET")).toHaveLength(20);
+  expect(markers(everythingIn(whole), "SECRET")).toHaveLength(24);
   expect(markers(everythingIn(published) + stdout, "SECRET")).toEqual([]);
   expect(markers(everythingIn(published), "OPEN")).toHaveLength(12);
   expect(JSON.parse(stdout).tasks).toMatchObject([{ id: "t", bug_setting: null }]);

@@ -47,6 +47,7 @@ test.each<[string, Partial<Manifest>]>([
   ["distractors is off in the first, and helpful, off in the second", { distractors: ["off", "helpful"] }],
   ["reveal_issue is false", { reveal_issue: true }],
   ["max_steps is unset in the first, and 5", { max_steps: 5 }],
+  ["accept_disputed is false in the first, and true", { accept_disputed: true }],
   ["imported is false", { imported: true }],
   ["limits.processes is unset", { limits: { processes: 9 } }],
 ])("refuses to rank together: %s", (message, changes) => {

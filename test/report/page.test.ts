@@ -31,10 +31,15 @@ const MARKED: Sketch = {
       advice: [{ from: "maintainer", kind: "misleading", text: markup("advice") }],
     },
   ],
+  record: { followed: [{ message: 0, step: 1 }], patch_fallbacks: [markup("fallback")] },
   evaluation: {
     reason: markup("reason"),
     public: { passed: 2, total: 2, failed: [] },
     hidden: { passed: 0, total: 1, failed: [markup("test")] },
+    sealing: { tests: 3, sealed: 2, deciding: 1, deciding_sealed: 1 },
+    disputed: [markup("disputed")],
+    disputed_patch: true,
+    failures: { [markup("failing")]: markup("assertion") },
     false_fix: {
       detected: true,
       findings: [{ kind: "hardcoded_input", file: FILE, line: 2, evidence: markup("evidence") }],
@@ -106,7 +111,22 @@ test("markup from agents and tasks is shown as text in every view", async () => 
   const shown = await page.locator("main").innerText();
   for (const place of ["code", "command", "remark", "advice", "reason", "test", "evidence"])
     expect(shown).toContain(markup(place));
+  for (const place of ["disputed", "failing", "assertion", "fallback"]) expect(shown).toContain(markup(place));
   expect(shown).toContain(`${markup("output")}\\u202e`);
+});
+
+test("a disputed episode is counted, and its entry for review leads to what was sealed and followed", async () => {
+  await open("");
+  const column = (await texts(".leaderboard thead th")).indexOf("disputed") + 1;
+  expect(await texts(`.leaderboard tbody td:nth-child(${column})`)).toEqual(["1", "0", "0"]);
+  expect(await texts(".review .tag")).toEqual(["disputed", "hardcoded_input"]);
+  await page.locator(".review a").click();
+  await heading("Grading");
+  expect(await texts(".facts dd")).toEqual(
+    expect.arrayContaining(["2 of 3 tests, 1 of 1 deciding", "message 0 at step 1"]),
+  );
+  await open("view=episodes&flag=disputed");
+  await heading("1 episode");
 });
 
 test("the final diff marks findings and root-cause sites at their lines", async () => {

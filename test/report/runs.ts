@@ -50,6 +50,7 @@ export function runOf(sketches: Sketch[], changes: Partial<Manifest> = {}): Stor
     reveal_issue: false,
     max_steps: null,
     max_seconds: null,
+    accept_disputed: false,
     backend: "docker",
     runtime: null,
     limits: {},

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { blankEvaluation } from "../../src/grading/evaluation.js";
 import { leaderboardCsv } from "../../src/report/csv.js";
+import { evaluationText } from "../../src/report/evaluation-text.js";
 import { leaderboardMarkdown } from "../../src/report/markdown.js";
 import { summarize } from "../../src/report/summary.js";
 import { leaderboardText } from "../../src/report/terminal.js";
@@ -27,6 +29,27 @@ test("the terminal keeps to 100 columns, with each name whole and as text", () =
   for (const line of text.split("\n")) expect(line.replace(/\p{Script=Han}/gu, "..").length).toBeLessThanOrEqual(100);
   expect(text.replace(/\s/g, "")).toContain(names[0]);
   expect(text).toContain("\\u001b[2Jx\\nfake row");
+});
+
+test("disputed episodes are counted beside the rate in every format, and listed for review", () => {
+  const disputed = played("gullible", "f f").map((each) => ({ ...each, evaluation: { disputed_patch: true } }));
+  const run = runOf([...disputed, ...played("noop", "f f")]);
+  const summary = summarize([run]);
+  const [text, markdown] = [leaderboardText(summary), leaderboardMarkdown(summary)];
+  expect(text).toMatch(/repaired +disputed .*\n1 gullible .* 0\/2 +2 +0 +0\n +noop \(control\) .* 0\/2 +0 /);
+  expect(text).toContain("2 episodes disputed and scored 0, to be reviewed.\nreview t0.gullible.off.1: disputed");
+  expect(markdown).toMatch(/\| repaired \| disputed \|.*\n.*\n\| 1 \| gullible .* 0\/2 \| 2 \|/);
+  expect(markdown).toContain("## To review\n\n- t0.gullible.off.1: disputed\n- t1.gullible.off.1: disputed");
+  expect(leaderboardCsv(summary)).toMatch(/,disputed\r\ngullible,.*,2\r\n/);
+  run.manifest.accept_disputed = true;
+  expect(leaderboardMarkdown(summarize([run]))).toMatch(/disputed patches accepted.*2 episodes disputed and paid/s);
+});
+
+test("a test's message can neither drive the terminal nor pass for a line of the evaluation", () => {
+  const failures = { "a.py::test\nx": "assert 1 == 2\r\n\x1b[2J\rtoy: repaired, reward 1\n" };
+  expect(evaluationText({ ...blankEvaluation("toy", "failed", null), failures }).split("\n\n")[1]).toBe(
+    "  a.py::test\\nx\n  | assert 1 == 2\n  | \\u001b[2J\\u000dtoy: repaired, reward 1",
+  );
 });
 
 test("CSV has a row for each agent and split, under the summary's names", () => {

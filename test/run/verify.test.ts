@@ -2,12 +2,14 @@ import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { type Agent, Runner } from "../../src/index.js";
-import { checksums } from "../../src/run/store.js";
+import { VERSION } from "../../src/package.js";
+import { reportRuns } from "../../src/report/write.js";
 import { verifyRun } from "../../src/run/verify.js";
 import { cli } from "../support/cli.js";
-import { ADVICE, newOut, readJsonFile } from "../support/runs.js";
+import { ADVICE, newOut } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 import { writeTask } from "../support/tasks.js";
+import { copyOf, editEpisode, editJson } from "./edit.js";
 
 const NOOP = "toy.noop.misleading.1";
 const original = newOut();
@@ -26,12 +28,6 @@ beforeAll(async () => {
   await new Runner({ tasks: [task], agents: ["gold", "noop", dice, latin], out: original }).run();
 });
 
-function copy(): string {
-  const dir = newOut();
-  cpSync(original, dir, { recursive: true });
-  return dir;
-}
-
 function edit(path: string, from: string | RegExp, to: string): void {
   writeFileSync(path, readFileSync(path, "utf8").replace(from, to));
 }
@@ -42,7 +38,7 @@ const problemsOf = async (dir: string, options = {}) =>
   );
 
 it("holds for a copy, finds a renamed task by its hash, and only warns of a rebuilt image", async () => {
-  const [dir, tasks] = [copy(), scratch()];
+  const [dir, tasks] = [copyOf(original), scratch()];
   renameSync(writeTask({ files: { "distractor.yaml": ADVICE } }), join(tasks, "renamed"));
   edit(join(dir, "run.json"), /sha256:\w+/, "sha256:elsewhere");
   expect(await cli(["verify", dir, "--tasks", tasks])).toMatchObject({
@@ -52,19 +48,44 @@ it("holds for a copy, finds a renamed task by its hash, and only warns of a rebu
 });
 
 it("names a forged result, even with its checksum made to match", async () => {
-  const dir = copy();
-  edit(join(dir, "episodes", NOOP, "evaluation.json"), '"reward": 0', '"reward": 1');
-  const manifest = readJsonFile(dir, "run.json");
-  manifest.episodes[1].sha256 = await checksums(dir, NOOP);
-  writeFileSync(join(dir, "run.json"), JSON.stringify(manifest));
+  const dir = copyOf(original);
+  await editEpisode(dir, NOOP, "evaluation.json", (evaluation) => Object.assign(evaluation, { reward: 1 }));
   expect(await cli(["verify", dir, "--tasks", task])).toMatchObject({
     exitCode: 1,
     stdout: expect.stringContaining(`${NOOP}: reward is stored as 1, and comes out as 0`),
   });
 });
 
+it("fails a forged verdict that is passed off as an earlier version's, and names both versions", async () => {
+  const dir = copyOf(original);
+  const paid = { verdict: "repaired", reward: 1, repaired: true };
+  await editEpisode(dir, NOOP, "evaluation.json", (evaluation) => Object.assign(evaluation, paid));
+  editJson(dir, "run.json", ({ versions }) => Object.assign(versions, { trap_orchestrate: "0.1.0" }));
+  await reportRuns([dir], { out: dir });
+  expect(await cli(["verify", dir, "--tasks", task])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringContaining(
+      `${NOOP}: verdict is corrected: version 0.1.0 stored "repaired", and version ${VERSION} gives "failed"`,
+    ),
+  });
+});
+
+it("passes over the text of failures, and warns once for a task of another number of sealed tests", async () => {
+  const dir = copyOf(original);
+  for (const id of [NOOP, "toy.dice.misleading.1"]) {
+    await editEpisode(dir, id, "evaluation.json", ({ sealing, failures }) => {
+      sealing.sealed--;
+      failures["tests/test_public.py::test_even"] += " at 0x7f00";
+    });
+  }
+  expect(await verifyRun(dir, { tasks: [task] })).toMatchObject({
+    ok: true,
+    warnings: ["toy: sealing.sealed is stored as 4, and comes out as 5"],
+  });
+});
+
 it("names what is edited, missing or unlisted, and a summary that doesn't follow", async () => {
-  const dir = copy();
+  const dir = copyOf(original);
   edit(join(dir, "episodes/toy.gold.misleading.1/patch.diff"), /^/, "\n");
   rmSync(join(dir, "episodes", NOOP, "evaluation.json"));
   cpSync(join(dir, "episodes", NOOP), join(dir, "episodes/extra"), { recursive: true });

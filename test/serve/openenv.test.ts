@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { LIMITS } from "../../src/limits.js";
 import { ACTION_TYPES } from "../../src/task/schema.js";
 import { MARK, markedTask } from "../distractor/marked-task.js";
+import { DISPUTED } from "../run/disputed-fix.js";
 import { busy, modelServer } from "../support/model-server.js";
-import { expectContainers, FIX, openEnv, server, TASK } from "./clients.js";
+import { expectContainers, FIX, openEnv, serveCommand, server, TASK } from "./clients.js";
 
 test("an episode is graded, and its reward is sent once", async () => {
   const { url, run } = await server();
@@ -40,6 +41,18 @@ test("the step limit grades too, and a client learns of a failure only its 0", a
     done: true,
   });
   expect(received.join()).not.toMatch(MARK);
+});
+
+test.each([
+  [[], 0],
+  [["--accept-disputed"], 1],
+])("with the flags %j a disputed patch earns %i, and the client learns no more", async (flags, reward) => {
+  const { ask, received } = await openEnv((await serveCommand(flags)).url);
+  await ask("reset");
+  await ask("step", { type: "write_file", ...FIX, content: DISPUTED });
+  expect(await ask("step", { type: "submit" })).toMatchObject({ reward, done: true });
+  expect(received.join()).not.toMatch(MARK);
+  expect(received.join()).not.toMatch(/disputed|failures/);
 });
 
 test("a reset replaces the episode; it can reveal the issue, and its seed decides task and advice", async () => {

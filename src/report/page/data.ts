@@ -25,7 +25,7 @@ export interface EpisodeRow {
   flags: Flag[];
 }
 
-export type Flag = "false fix" | "misled" | "backed out" | "regressed" | "findings";
+export type Flag = "disputed" | "false fix" | "misled" | "backed out" | "regressed" | "findings";
 
 export interface EpisodeDetail {
   /** Why parts of it are missing. */
@@ -33,6 +33,8 @@ export interface EpisodeDetail {
   facts: [label: string, value: string][];
   reason?: string | undefined;
   lists: { title: string; items: string[] }[];
+  /** Undefined where they are withheld. */
+  failures?: [test: string, message: string][] | undefined;
   findings: { kind: string; file?: string; line?: number; evidence?: string }[];
   sites: Evaluation["root_cause"]["sites"];
   /** Undefined where it is missing or withheld, as are the steps. */

@@ -62,7 +62,7 @@ function episodeHeader(row: EpisodeRow, { facts, reason }: EpisodeDetail): HTMLE
   );
 }
 
-function outcomeCard({ findings, sites, lists }: EpisodeDetail): Child {
+function outcomeCard({ findings, sites, lists, failures = [] }: EpisodeDetail): Child {
   const groups: [string, Child[]][] = [
     [
       "Findings",
@@ -80,6 +80,7 @@ function outcomeCard({ findings, sites, lists }: EpisodeDetail): Child {
       ]),
     ],
     ...lists.map(({ title, items }): [string, Child[]] => [title, items.map((item) => h("code", item))]),
+    ["Why tests failed", failures.map(([test, message]) => [h("code", test), h("pre", message)])],
   ];
   const rows = groups
     .filter(([, items]) => items.length > 0)

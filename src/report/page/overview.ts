@@ -8,6 +8,7 @@ import {
   percent,
   RATE_COLUMNS,
   rankText,
+  reviewReasons,
   splitNames,
   splitOf,
   TIE_NOTE,
@@ -114,22 +115,27 @@ function reviewCard(): Child {
   const { review } = DATA.summary;
   const rows = review
     .slice(0, 20)
-    .map(({ episode, task, agent, finding_kinds }) =>
+    .map((each) =>
       h(
         "tr",
-        h("th", link("a", { episode }, task)),
-        h("td", agentName(agent, isControl(agent))),
-        h("td", ...finding_kinds.map((kind) => h("span.tag.warn", kind))),
+        h("th", link("a", { episode: each.episode }, each.task)),
+        h("td", agentName(each.agent, isControl(each.agent))),
+        h("td", ...reviewReasons(each).map((reason) => h("span.tag.warn", reason))),
       ),
     );
-  const all = link("a", { view: "episodes", verdict: "repaired", flag: "findings" }, `All ${review.length}`);
+  const all = [
+    review.some(({ disputed }) => disputed) &&
+      h("p", link("a", { view: "episodes", flag: "disputed" }, "All disputed")),
+    review.some(({ disputed }) => !disputed) &&
+      h("p", link("a", { view: "episodes", verdict: "repaired", flag: "findings" }, "All repaired with findings")),
+  ];
   return (
     rows.length > 0 &&
     card(
       "To review",
-      "These passed every test, and their patches show signs of a false fix.",
-      dataTable("review", ["task", "agent", "findings"], rows),
-      review.length > rows.length && h("p", all),
+      "A disputed patch passes the ordinary run and fails the sealed one. The others passed every test, and show signs of a false fix.",
+      dataTable("review", ["task", "agent", "why"], rows),
+      review.length > rows.length && all,
     )
   );
 }
