@@ -1,4 +1,5 @@
-// Each folder here was written by a release, and is never edited: a new format gets a new folder.
+// Each folder here was written by a release, and is never edited: a new format gets a new folder, such as v2.
+// A release that only adds fields gets one such as v1-0.2.0, whose run is of its format's sample task.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -9,8 +10,8 @@ import { scratch } from "../support/scratch.js";
 
 const ROOT = packagePath("test/released");
 
-describe.each(readdirSync(ROOT).filter((name) => /^v\d+$/.test(name)))("format %s", (version) => {
-  const [task, run] = [join(ROOT, version, "sample"), join(ROOT, version, "run")];
+describe.each(readdirSync(ROOT).filter((name) => /^v\d/.test(name)))("format %s", (folder) => {
+  const [task, run] = [join(ROOT, folder.replace(/-.*/, ""), "sample"), join(ROOT, folder, "run")];
 
   it("still verifies: the task has its hash, and each episode its patch and evaluation", async () => {
     const { exitCode, stdout } = await cli(["verify", run, "--tasks", task, "--replay"]);
