@@ -16,6 +16,7 @@ describe.each(readdirSync(ROOT).filter((name) => /^v\d/.test(name)))("format %s"
   it("still verifies: the task has its hash, and each episode its patch and evaluation", async () => {
     const { exitCode, stdout } = await cli(["verify", run, "--tasks", task, "--replay"]);
     expect({ exitCode, stdout }).toEqual({ exitCode: 0, stdout: expect.stringContaining("All 3 results hold.") });
+    expect(stdout).not.toContain("assurance is corrected");
   });
 
   it("still reports all that its summary held", async () => {
