@@ -80,9 +80,11 @@ export function compareSummary(
   return changed ? remarks("correction", [correction(changed, version)]) : [];
 }
 
-/** A correction may reorder the agents. */
+/** Each agent's own figures, by its name: a correction may change the agents' order and ranks. */
 function agentsByName({ agents }: Summary): unknown {
-  return { agents: Object.fromEntries(agents.map((each) => [each.agent, each])) };
+  return {
+    agents: Object.fromEntries(agents.map(({ agent, rank: _, tied_with: __, ...figures }) => [agent, figures])),
+  };
 }
 
 /** Without the free text, which may quote an address or a time. The tallies name the tests that `failures` is about. */
