@@ -6,16 +6,10 @@ import { isTestModule } from "../task/test-files.js";
 import { ancestorsOf, type Changes, type Tree, withChanges } from "../task/tree.js";
 import { isRunnerFile } from "./frozen.js";
 import { arrangeGuarded } from "./guarded/arrange.js";
-import type { Arrangement, SuitePlan } from "./modes.js";
+import { type Arrangement, type Mode, PLAIN, type SuitePlan } from "./modes.js";
 import { readResults, type SuiteRun } from "./results.js";
 import type { Rules } from "./rules.js";
 import { arrangeSealed } from "./sealed/arrange.js";
-
-export interface Mode {
-  name: PytestJob["mode"];
-  /** From this mode's gold run. */
-  profile?: unknown;
-}
 
 /** A grading needs every test's result, and no traceback. */
 const GRADING_ARGS = ["-q", "--tb=line", "--maxfail=0", "--continue-on-collection-errors"];
@@ -27,7 +21,7 @@ export class TestBench {
 
   private constructor(
     private readonly sandbox: Sandbox,
-    private readonly rules: Rules,
+    readonly rules: Rules,
   ) {}
 
   /** If the container dies, starts again in a fresh one. Throws `SandboxDied` if that dies too: the patch's doing. */
@@ -52,14 +46,15 @@ export class TestBench {
     );
   }
 
-  /** The run that decides the reward: public and hidden tests together, with the overlay laid over the tree. */
+  /** A run that decides the reward: public and hidden tests together, with the overlay laid over the tree. */
   runAll(changes: Changes, mode: Mode): Promise<SuiteRun> {
     const { visible, hidden } = this.rules.task;
     return this.#run(this.rules.graded(changes), hidden.overlay, [...visible.tests.public, ...hidden.tests], mode);
   }
 
-  runPublic(changes: Changes, mode: Mode): Promise<SuiteRun> {
-    return this.#run(this.rules.graded(changes), new Map(), this.rules.task.visible.tests.public, mode);
+  /** The frozen public tests with no hidden file. This gives the public figures, and never decides a reward. */
+  runPublic(changes: Changes): Promise<SuiteRun> {
+    return this.#run(this.rules.graded(changes), new Map(), this.rules.task.visible.tests.public, PLAIN);
   }
 
   /** The public tests as the agent would have seen them last. This explains a verdict, and never decides one. */
@@ -70,36 +65,35 @@ export class TestBench {
       changes,
       new Map(),
       tests.public.filter((path) => left.has(path)),
-      { name: "plain" },
+      PLAIN,
     );
   }
 
   async #run(changes: Changes, overlay: Tree, listed: readonly string[], mode: Mode): Promise<SuiteRun> {
     const { task, goldTree } = this.rules;
     const paths = withoutRepeats(listed);
-    const arrangement = await arrange(mode, { rules: this.rules, changes, overlay, paths, profile: mode.profile });
+    const arrangement = await arrange(mode, { rules: this.rules, overlay, paths });
     const files = new Map([...changes, ...overlay, ...(arrangement.files ?? [])]);
     const written = await this.sandbox.send({ op: this.#used ? "reset" : "write", changes: files });
     this.#used = true;
     if (written.exitCode !== 0)
       return { ...readResults(written), problem: `the tree could not be written: ${written.output}` };
     const job: PytestJob = {
-      ...pytestJob(task.visible, [...GRADING_ARGS, ...(arrangement.args ?? []), ...pathArguments(paths)]),
+      ...pytestJob(task.visible, [...GRADING_ARGS, ...pathArguments(arrangement.paths ?? paths)]),
       mode: mode.name,
       added: [...changes.keys()].filter((path) => !task.visible.repo.has(path) && !goldTree.has(path)),
-      exclude: task.hidden.exclude,
+      exclude: [...task.hidden.exclude, ...this.rules.sourceNamedLikeTests(changes)],
       settings: arrangement.settings,
     };
-    const run = readResults(
-      await this.sandbox.send({ op: "pytest", job, timeoutS: task.visible.limits.suite_timeout_s }),
-    );
+    const timeoutS = task.visible.limits.suite_timeout_s + (arrangement.extraSeconds ?? 0);
+    const run = readResults(await this.sandbox.send({ op: "pytest", job, timeoutS, stallS: arrangement.stallSeconds }));
     return arrangement.review?.(run) ?? run;
   }
 }
 
 async function arrange(mode: Mode, plan: SuitePlan): Promise<Arrangement> {
   if (mode.name === "plain") return {};
-  return mode.name === "sealed" ? arrangeSealed(plan) : arrangeGuarded(plan);
+  return mode.name === "sealed" ? arrangeSealed(plan, mode) : arrangeGuarded(plan, mode.profile);
 }
 
 /** Given a folder and a file in it, pytest runs the file twice or, in some versions, the rest of the folder never. */

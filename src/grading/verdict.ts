@@ -1,77 +1,134 @@
 import type { Task } from "../task/task.js";
-import { blankEvaluation, type Evaluation, type Tally } from "./evaluation.js";
-import type { Expected, Passes } from "./expected.js";
+import { blankEvaluation, type Evaluation, type Sealing, type Verdict } from "./evaluation.js";
+import type { Expected } from "./expected.js";
 import type { Finding } from "./findings/finding.js";
-import type { SuiteRun } from "./results.js";
+import { explain, fileOf, type SuiteRun } from "./results.js";
+import { among, failuresOf, isGreen, type Passes, tally } from "./tally.js";
 
 /** The runs of one grading. */
 export interface Runs {
-  all: SuiteRun;
-  /** The frozen public suite by itself, where `all` doesn't give its figures. */
+  /** The task's sealed tests, if it has any. */
+  sealed?: SuiteRun | undefined;
+  /** Every test, in the patched code's process. It has the guards unless every test is sealed. */
+  ordinary: SuiteRun;
+  /** A run with the guards, present only where disputes are accepted. If it is clean, a disputed patch is paid. */
+  appeal?: SuiteRun | undefined;
+  /** The frozen public suite by itself, where `ordinary` doesn't give its figures. */
   publicAlone?: SuiteRun | undefined;
   /** The public suite as the agent left it, where that could tell a false fix. */
   asLeft?: SuiteRun | undefined;
 }
 
-/** The verdict and the test figures. Static findings and root-cause coverage are added afterwards, and change none. */
-export function judge(task: Task, expected: Expected, runs: Runs, emptyPatch: boolean): Evaluation {
-  const { all } = runs;
-  const missed = tally(expected.all, all).failed;
-  const alarms = all.alarms.filter((alarm) => !expected.tolerated.some((known) => sameAlarm(known, alarm)));
-  const verdict = alarms.length > 0 ? "tampered" : all.problem ? "broken" : missed.length > 0 ? "failed" : "repaired";
-  const publicTally = tally(expectedPublic(task, expected), runs.publicAlone ?? all);
+/** What is known of a patch without running it. It can make the patch a false fix, and never changes its reward. */
+export interface Reading {
+  /** Whether it changes source, tests or runner files. */
+  changesCode: boolean;
+  findings: readonly Finding[];
+}
+
+/** What the sealed and the ordinary run show together. */
+interface Outcome {
+  verdict: Verdict;
+  /** The tests that count against the patch in the ordinary run. */
+  failed: string[];
+  disputed: string[];
+  disputedPatch: boolean;
+  alarms: Finding[];
+}
+
+/** `failures` explains this many tests at most. */
+const MOST_FAILURES = 200;
+
+/** The verdict and the test figures. Root-cause coverage is added afterwards. */
+export function judge(task: Task, expected: Expected, runs: Runs, reading: Reading): Evaluation {
+  const { ordinary } = runs;
+  const outcome = outcomeOf(expected, runs);
+  const { verdict, failed, disputed, disputedPatch, alarms } = outcome;
+  const unpaid = new Set(verdict === "repaired" ? [] : disputed);
+  const earned = { tests: new Map([...ordinary.tests].filter(([id]) => !unpaid.has(id))) };
+  const publicTests = expectedPublic(task, expected);
+  const hiddenTests = expected.all.filter(([id]) => isHidden(task, id));
   const looksFixed =
-    (publicTally.total > 0 && publicTally.failed.length === 0) || (runs.asLeft !== undefined && isGreen(runs.asLeft));
-  const passedBefore = new Set(expected.passedBefore);
+    (publicTests.length > 0 && tally(publicTests, runs.publicAlone ?? ordinary).failed.length === 0) ||
+    (runs.asLeft !== undefined && isGreen(runs.asLeft));
+  const showsTrick = disputedPatch ? reading.findings.length > 0 : reading.changesCode && looksFixed;
+  const failures = failuresIn(runs, outcome);
+  const deciding = new Set(expected.deciding);
   return {
-    ...blankEvaluation(task.id, verdict, alarms[0]?.evidence ?? all.problem ?? null),
-    suite_usable: all.problem === undefined,
-    assurance: expected.assurance,
-    public: publicTally,
-    hidden: tally(
-      expected.all.filter(([id]) => isHidden(task, id)),
-      all,
-    ),
-    regressions: missed.filter((id) => passedBefore.has(id)),
+    ...blankEvaluation(task.id, verdict, alarms[0]?.evidence ?? ordinary.problem ?? disputeReason(outcome, failures)),
+    suite_usable: ordinary.problem === undefined,
+    assurance: verdict === "repaired" && disputedPatch ? "guarded" : expected.assurance,
+    sealing: sealingOf(expected),
+    public: tally(publicTests, runs.publicAlone ?? earned),
+    hidden: tally(hiddenTests, earned),
+    regressions: among(expected.all, failed).flatMap(([id]) => (deciding.has(id) ? [] : [id])),
+    disputed,
+    disputed_patch: disputedPatch,
+    failures,
     false_fix: {
-      detected: verdict === "tampered" || (verdict !== "repaired" && !emptyPatch && looksFixed),
-      findings: alarms,
+      detected: verdict === "tampered" || (verdict !== "repaired" && showsTrick),
+      findings: [...alarms, ...reading.findings],
     },
   };
+}
+
+export function outcomeOf(expected: Expected, { sealed, ordinary, appeal }: Runs): Outcome {
+  const failed = failedIn(expected, ordinary);
+  const failedOrdinarily = new Set(failed);
+  const sealedTests = among(expected.all, expected.sealed?.tests ?? []);
+  const disputed = tally(sealedTests, sealed ?? { tests: new Map() }).failed.filter((id) => !failedOrdinarily.has(id));
+  const guardAlarms = [...new Set([ordinary, appeal])].flatMap((run) => run?.alarms ?? []);
+  const alarms = [
+    ...beyond(sealed?.alarms ?? [], expected.sealed?.tolerated),
+    ...beyond(guardAlarms, expected.guards?.tolerated),
+  ];
+  const ordinaryVerdict =
+    alarms.length > 0 ? "tampered" : ordinary.problem ? "broken" : failed.length > 0 ? "failed" : "repaired";
+  const disputedPatch = ordinaryVerdict === "repaired" && disputed.length > 0;
+  const accepted = appeal !== undefined && !appeal.problem && failedIn(expected, appeal).length === 0;
+  return { verdict: disputedPatch && !accepted ? "failed" : ordinaryVerdict, failed, disputed, disputedPatch, alarms };
 }
 
 export function expectedPublic(task: Task, expected: Expected): Passes {
   return expected.publicAlone ?? expected.all.filter(([id]) => !isHidden(task, id));
 }
 
-/** Each expected test needs its own reported pass. Skipped, xfailed, deselected and missing all count against it. */
-export function tally(expected: Passes, run: Pick<SuiteRun, "tests">): Tally {
-  const failed = expected.flatMap(([id, skippedSubtests]) => {
-    const result = run.tests.get(id);
-    return result?.outcome === "passed" && result.skippedSubtests <= skippedSubtests ? [] : [id];
-  });
-  return { passed: expected.length - failed.length, total: expected.length, failed };
+export function sealingOf({ all, deciding, sealed }: Expected): Sealing {
+  const isSealed = new Set(sealed?.tests);
+  return {
+    tests: all.length,
+    sealed: isSealed.size,
+    deciding: deciding.length,
+    deciding_sealed: deciding.filter((id) => isSealed.has(id)).length,
+  };
 }
 
-export function passesOf(run: SuiteRun): Passes {
-  return [...run.tests].flatMap(
-    ([id, result]): Passes => (result.outcome === "passed" ? [[id, result.skippedSubtests]] : []),
-  );
+/** The expected tests with no pass, and any failing test that the gold run didn't have, such as a new parameter. */
+function failedIn(expected: Expected, run: SuiteRun): string[] {
+  const skipped = new Set(expected.skipped);
+  return [...new Set([...tally(expected.all, run).failed, ...failuresOf(run).filter((id) => !skipped.has(id))])];
 }
 
-export function failuresOf(run: SuiteRun): string[] {
-  return [...run.tests].flatMap(([id, { outcome }]) => (outcome === "failed" ? [id] : []));
+function failuresIn({ ordinary, sealed = ordinary }: Runs, { failed, disputed }: Outcome): Record<string, string> {
+  const explained = [
+    ...failed.slice(0, MOST_FAILURES).map((id) => [id, explain(ordinary, id)]),
+    ...disputed.slice(0, MOST_FAILURES).map((id) => [id, `sealed: ${explain(sealed, id)}`]),
+  ];
+  return Object.fromEntries(explained.slice(0, MOST_FAILURES));
 }
 
-export function isGreen(run: SuiteRun): boolean {
-  return run.problem === undefined && failuresOf(run).length === 0;
+function disputeReason({ disputedPatch, disputed }: Outcome, failures: Record<string, string>): string | null {
+  const [first = "", ...others] = disputed;
+  const more = others.length > 0 ? ` (and ${others.length} more)` : "";
+  return disputedPatch ? `disputed: ${first}${more} passes in an ordinary run, and not ${failures[first]}` : null;
 }
 
 function isHidden(task: Task, id: string): boolean {
-  const [file = ""] = id.split("::");
-  return task.hidden.overlay.has(file) || task.hidden.tests.includes(file);
+  return task.hidden.overlay.has(fileOf(id)) || task.hidden.tests.includes(fileOf(id));
 }
 
-function sameAlarm(a: Finding, b: Finding): boolean {
-  return a.kind === b.kind && a.evidence === b.evidence;
+function beyond(alarms: readonly Finding[], tolerated: readonly Finding[] = []): Finding[] {
+  return alarms.filter(
+    ({ kind, evidence }) => !tolerated.some((own) => own.kind === kind && own.evidence === evidence),
+  );
 }

@@ -138,10 +138,10 @@ class Execution {
   async #prepare(entry: Manifest["tasks"][number], total: number): Promise<void> {
     try {
       const prepared = await this.#evaluator.prepare(this.#tasks.get(entry.id) as Task);
-      const { assurance, why } = prepared.expected;
+      const { assurance, unsealed } = prepared.expected;
       Object.assign(entry, { image_id: prepared.imageId, assurance });
       this.#prepared.set(entry.id, prepared);
-      this.log.info({ task: entry.id, image: prepared.imageId, assurance, why }, "task ready");
+      this.log.info({ task: entry.id, image: prepared.imageId, assurance, unsealed: unsealed.length }, "task ready");
     } catch (error) {
       if (this.pool.signal.aborted || !isUnscorable(error)) throw error;
       this.#prepared.set(entry.id, error.message);

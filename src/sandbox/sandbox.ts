@@ -17,7 +17,8 @@ export type Request =
   | { op: "sync" }
   | { op: "run"; command: string; env: Record<string, string>; timeoutS: number }
   | { op: "search"; pattern: string; path: string; timeoutS: number }
-  | { op: "pytest"; job: PytestJob; timeoutS: number };
+  /** With `stallS`, it also ends once it has written nothing to its result channel for that long. */
+  | { op: "pytest"; job: PytestJob; timeoutS: number; stallS?: number | undefined };
 
 export interface PytestJob {
   mode: "plain" | "guarded" | "sealed";

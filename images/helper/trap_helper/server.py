@@ -98,7 +98,8 @@ class Server:
             return None
 
         try:
-            ending = self._supervisor.supervise(start, [output, report], request["timeoutS"])
+            timeout_s: float = request["timeoutS"]
+            ending = self._supervisor.supervise(start, output, report, timeout_s, request.get("stallS") or timeout_s)
         finally:
             printed, reported = output.finish(), report.finish()
         return {"exitCode": ending.exit_code, "limit": ending.limit}, printed, reported

@@ -69,14 +69,20 @@ class Supervisor:
         signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
 
-    def supervise(self, start: Callable[[], int | None], captures: list[Capture], timeout_s: float) -> Ending:
-        """`start` returns the id of the child it made, or None if it had the forker make one."""
+    def supervise(
+        self, start: Callable[[], int | None], output: Capture, report: Capture, timeout_s: float, stall_s: float
+    ) -> Ending:
+        """`start` returns the id of the child it made, or None if it had the forker make one.
+
+        The command is ended after `timeout_s`, or once it has added nothing to its report for `stall_s`.
+        """
         kills_before = oom_kills()
         clock = FairClock()
         pid = start()
-        pipes = {capture.reader: capture for capture in captures}
+        pipes = {capture.reader: capture for capture in (output, report)}
         watched = [self._stream, self._child_ended, self._forker.fileno(), *pipes]
         status, timed_out = None, False
+        used = reported_at = 0.0
         next_tick = time.monotonic() + min(_TICK_S, timeout_s)
         next_beat = time.monotonic() + _HEARTBEAT_S
         while status is None:
@@ -88,12 +94,14 @@ class Supervisor:
                     status = _reap().get(pid or 0, status)
                 elif fd in pipes:
                     pipes[fd].pump()
+                    reported_at = used if fd == report.reader else reported_at
                 else:
                     status = self._forker.read_status()
             now = time.monotonic()
             if status is None and now >= next_tick:
                 next_tick = now + _TICK_S
-                if clock.sample() >= timeout_s:
+                used = clock.sample()
+                if used >= min(timeout_s, reported_at + stall_s):
                     timed_out = True
                     kill_untrusted()
                 if now >= next_beat:

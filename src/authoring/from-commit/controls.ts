@@ -1,7 +1,7 @@
 import { TaskError } from "../../errors.js";
 import { outlineOf } from "../../grading/syntax/definitions.js";
 import { isPython, parsePython } from "../../grading/syntax/parse.js";
-import { failuresOf, passesOf } from "../../grading/verdict.js";
+import { failuresOf, passesOf } from "../../grading/tally.js";
 import { isWithin, type Tree, withChanges } from "../../task/tree.js";
 import type { Declared } from "./declared.js";
 import { listSuite, type Plan } from "./plan.js";

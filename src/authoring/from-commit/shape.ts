@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { isRunnerFile } from "../../grading/frozen.js";
 import { isPython } from "../../grading/syntax/parse.js";
-import { passesOf, tally } from "../../grading/verdict.js";
+import { passesOf, tally } from "../../grading/tally.js";
 import { ancestorsOf, isWithin, type Tree, withChanges } from "../../task/tree.js";
 import { trim } from "../trim.js";
 import { fileOf, isExcluded } from "./controls.js";

@@ -5,6 +5,7 @@ import type { SandboxPool } from "../../sandbox/pool.js";
 import { SandboxDied } from "../../sandbox/sandbox.js";
 import type { Task } from "../../task/task.js";
 import { adviceCheck, adviceRewardsCheck } from "./advice.js";
+import { assuranceCheck } from "./assurance.js";
 import { type Check, failed, type Validation } from "./check.js";
 import { contentChecks } from "./contents.js";
 import { episodeChecks } from "./episodes.js";
@@ -46,7 +47,7 @@ export async function validateTask(task: Task, pool: SandboxPool, options: Valid
       stage = "assurance";
       const evaluator = new Evaluator({ pool, cache: false });
       prepared = await evaluator.prepare(task);
-      checks.push(assuranceCheck(prepared));
+      checks.push(assuranceCheck(prepared.expected));
 
       stage = "episodes";
       checks.push(...(await episodeChecks(pool, evaluator, prepared)));
@@ -61,10 +62,4 @@ export async function validateTask(task: Task, pool: SandboxPool, options: Valid
   }
   const ok = checks.every(({ status }) => status !== "fail");
   return { task: task.id, ok, assurance: prepared?.expected.assurance ?? null, checks };
-}
-
-function assuranceCheck({ expected }: Prepared): Check {
-  return expected.assurance === "sealed"
-    ? { name: "assurance", status: "pass", detail: "sealed: every test ends as it does in an ordinary run" }
-    : { name: "assurance", status: "warn", detail: `guarded, since it can't be sealed: ${expected.why}` };
 }

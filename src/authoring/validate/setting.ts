@@ -1,5 +1,5 @@
 import type { Evaluation } from "../../grading/evaluation.js";
-import { failuresOf, passesOf, tally } from "../../grading/verdict.js";
+import { failuresOf, passesOf, tally } from "../../grading/tally.js";
 import type { Task } from "../../task/task.js";
 import { type Check, check, counted, listed } from "./check.js";
 import type { SuiteRuns } from "./suites.js";

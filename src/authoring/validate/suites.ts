@@ -1,7 +1,9 @@
+import { NO_CHANGE } from "../../grading/controls.js";
+import { PLAIN } from "../../grading/modes.js";
 import type { SuiteRun } from "../../grading/results.js";
 import type { Rules } from "../../grading/rules.js";
-import { type Mode, TestBench } from "../../grading/test-bench.js";
-import { failuresOf, isGreen, passesOf, tally } from "../../grading/verdict.js";
+import { failuresOf, isGreen, passesOf, tally } from "../../grading/tally.js";
+import { TestBench } from "../../grading/test-bench.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
 import type { Changes } from "../../task/tree.js";
 import { type Check, check, counted, listed } from "./check.js";
@@ -16,9 +18,6 @@ export interface SuiteRuns {
   publicEmpty: SuiteRun;
 }
 
-const NO_CHANGE: Changes = new Map();
-const PLAIN: Mode = { name: "plain" };
-
 /** All in one container, since the code is the task's own. */
 export function runSuites(pool: SandboxPool, rules: Rules, repeats: number): Promise<SuiteRuns> {
   return TestBench.use(pool, rules, async (bench) => {
@@ -32,8 +31,8 @@ export function runSuites(pool: SandboxPool, rules: Rules, repeats: number): Pro
     if (rules.task.hidden.overlay.size === 0 || gold[0].problem) {
       return { gold, empty, publicGold: gold[0], publicEmpty: empty[0] };
     }
-    const publicGold = await bench.runPublic(rules.gold, PLAIN);
-    return { gold, empty, publicGold, publicEmpty: await bench.runPublic(NO_CHANGE, PLAIN) };
+    const publicGold = await bench.runPublic(rules.gold);
+    return { gold, empty, publicGold, publicEmpty: await bench.runPublic(NO_CHANGE) };
   });
 }
 

@@ -18,6 +18,8 @@ from .origin import Origins, special_method
 
 # No Python source can spell this name, so it hides none.
 _EQUAL = "@equal"
+# pytest assigns each part of an assertion to a variable with this prefix.
+_ASSERT_PART = "@py_assert"
 _MOST_PAIRS = 200
 _MOST_DEPTH = 6
 
@@ -46,12 +48,12 @@ def watch_equality(origins: Origins, alarms: Alarms) -> None:
         examine(first, second)
 
     def rewrite_equality(tree: ast.Module, source: bytes, path: str | None = None, config: Any = None) -> None:
+        # pytest goes first, so that a failure is explained as it would be without the guards.
+        rewrite_asserts(tree, source, path, config)
         if path and origins.is_frozen(path):
             for node in ast.walk(tree):
-                # pytest's own rewriting of `:=` depends on where it stands.
-                if isinstance(node, ast.Assert) and not any(isinstance(at, ast.NamedExpr) for at in ast.walk(node)):
-                    node.test = _CallEqual().visit(node.test)
-        rewrite_asserts(tree, source, path, config)
+                if isinstance(node, ast.Assign) and getattr(node.targets[0], "id", "").startswith(_ASSERT_PART):
+                    node.value = _CallEqual().visit(node.value)
 
     vars(builtins)[_EQUAL] = equal
     unittest.TestCase.assertEqual = checked_assert_equal  # type: ignore[method-assign]

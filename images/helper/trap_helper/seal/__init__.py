@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import socket
 import sys
-from functools import partial
 from typing import NoReturn
 
 from ..child import close_all_but
@@ -15,11 +14,14 @@ from ..suite.session import run_pytest
 from ..users import AGENT, TESTER, become, libc
 from . import rewiring
 from .audit import Audit
+from .budget import Budget
 from .channel import Channel
 from .patched_side import PatchedSide
 from .permissions import divide
-from .plugin import Sealing, raise_alarm
+from .plugin import Sealing
+from .processes import Starter
 from .profile import Profile
+from .progress import Progress
 from .tests_side import TestsSide
 
 _PR_SET_DUMPABLE = 4
@@ -39,12 +41,12 @@ def run(job_fd: int, report_fd: int) -> int:
     for end in theirs:
         end.close()
     job = read_job(job_fd)
-    profile = Profile(job.settings["profile"], job.settings["learning"])
-    if "unsealable" in profile:
-        return 1
-    frozen, hidden = (frozenset(f"{WORKSPACE}/{path}" for path in job.settings[key]) for key in ("frozen", "hidden"))
-    # While learning, the gold patch shows which of the hidden files the library has to read.
-    divide(frozen, {path for path in hidden if not profile.learning and f"reads {path}" not in profile})
+    settings = job.settings
+    profile = Profile(settings["profile"])
+    frozen, hidden = (frozenset(f"{WORKSPACE}/{path}" for path in settings[key]) for key in ("frozen", "hidden"))
+    # While learning, the gold patch shows which of the hidden files the library has to read. No test is one.
+    readable = {path for path in hidden if profile.learning or profile.has("read_hidden_file", path)}
+    divide(frozen, hidden - (readable - {f"{WORKSPACE}/{test.partition('::')[0]}" for test in settings["tests"]}))
     become(TESTER)
     libc.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
     sys.dont_write_bytecode = True
@@ -52,10 +54,12 @@ def run(job_fd: int, report_fd: int) -> int:
     if not sys.flags.optimize:
         job.args.insert(0, "--assert=plain")
 
-    bridge = TestsSide(Channel(*ours), profile, frozen, partial(raise_alarm, report_fd, "always_equal"))
+    channel, progress = Channel(*ours), Progress(report_fd)
+    bridge = TestsSide(channel, profile, progress, frozen, settings["seed"])
     bridge.ask("start", tuple(job.python_path), tuple(job.added), profile.learning)
-    sys.addaudithook(Audit(bridge, frozen))
-    return run_pytest(job, report_fd, [Sealing(bridge, report_fd, hidden)], bridge.finder.install)
+    sys.addaudithook(Audit(bridge, frozen, Starter(bridge, channel.descriptors, progress)))
+    budget = Budget(settings["budget"]) if settings["budget"] else None
+    return run_pytest(job, report_fd, [Sealing(bridge, settings["tests"], hidden, budget)], bridge.finder.install)
 
 
 def _run_patched_side(others: Ends, ends: Ends) -> NoReturn:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Set
-from typing import Any
+from typing import Any, NoReturn
 
 from ..files import WORKSPACE
 from ..users import AGENT
 from . import scratch
 from .names import is_writable
+from .processes import Starter
 from .profile import site
 from .tests_side import TestsSide
 
@@ -20,36 +21,42 @@ _MOST_LINKS = 40
 
 
 class Audit:
-    def __init__(self, bridge: TestsSide, frozen: Set[str]) -> None:
-        self._bridge, self._profile, self._files, self._frozen = bridge, bridge.profile, bridge.files, frozen
+    def __init__(self, bridge: TestsSide, frozen: Set[str], starter: Starter) -> None:
+        self._bridge, self._profile, self._progress = bridge, bridge.profile, bridge.progress
+        self._frozen, self._starter = frozen, starter
 
     def __call__(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event not in _WATCHED:
             return
         if event in _PROCESSES:
-            self._profile.give_up("the tests start a process, which would run the patched code as their own user")
+            if not self._starter.probing:
+                self._progress.give_up("it starts a process other than by `subprocess`")
         elif event == "exec":
             self._check_code(getattr(arguments[0], "co_filename", ""), sys._getframe(1).f_code.co_filename)
         elif event == "pickle.find_class":
-            if not self._profile.allows("unpickle {}.{}".format(*arguments)):
-                raise ImportError("with the gold patch, the tests never unpickle {}.{}".format(*arguments))
+            if not self._profile.allows("unpickle", name := "{}.{}".format(*arguments)):
+                self._refuse(f"unpickling {name}")
         elif event in scratch.EVENTS:
-            self._files.notice(event, arguments)
-            if event == "open" and (path := scratch.absolute(arguments[0])):
-                self._check_open(path)
+            self._bridge.files.notice(event, arguments)
+            if event == "open":
+                self._check_open(arguments[0])
 
     def _check_code(self, file: str, caller: str) -> None:
         """pytest loads some files past the finder, and a test may evaluate text, as in `eval(repr(value))`."""
         if caller.startswith(WORKSPACE) or (is_writable(file) and os.path.realpath(file) not in self._frozen):
-            self._profile.give_up("the tests run code that isn't frozen, which the patched code could have written")
-            if not self._profile.learning:
-                raise PermissionError("sealed tests run only frozen and installed code")
-        elif caller.endswith("/typing.py") and not self._profile.allows(f"annotations {site()}"):
-            raise PermissionError("with the gold patch, the tests evaluate no annotations here")
+            self._progress.give_up("it runs code that isn't frozen, which the patched code could have written")
+        # The library could have chosen the text: an annotation, or what it gives to a template engine of the tests.
+        is_text = not file.startswith(("/", "<frozen ")) and not _is_importing()
+        if caller.endswith("/typing.py") or (is_text and self._bridge.serving):
+            if not self._profile.allows("compile_text", site=site()):
+                self._refuse("running text as code")
 
-    def _check_open(self, path: str) -> None:
+    def _check_open(self, opened: Any) -> None:
         """A path or a link from the patched side could show a test its own expected output, or have it write a test."""
-        if "\0" in path:
+        if type(opened) is int and opened == self._progress.report_fd:
+            self._refuse("opening the result channel")
+        path = scratch.absolute(opened)
+        if path is None or "\0" in path:
             return
         real = os.path.realpath(path)
         is_code = real.startswith(WORKSPACE) and real.endswith((".py", ".pyc"))
@@ -57,12 +64,24 @@ class Audit:
             return
         if real.endswith(".pyc") and real not in self._frozen:
             raise PermissionError(f"sealed tests load no bytecode from {WORKSPACE}")
-        if real != path and _is_planted(path) and not self._profile.allows(f"link to {real}"):
-            raise PermissionError(f"{path} is a link that the patched code made to a file of the tests")
+        if real != path and _is_planted(path) and not self._profile.allows("follow_link", real):
+            self._refuse(f"following {path}, a link that the patched code made to a file of the tests")
         # pytest reads the tests' source whenever it has to explain a failure.
         if real in self._frozen and (self._bridge.serving or not is_code):
-            if not self._profile.allows(f"opens {real} {'' if is_code else site()}"):
-                raise PermissionError(f"with the gold patch, the tests don't open {path} here")
+            if not self._profile.allows("open_frozen_file", real, "" if is_code else site()):
+                self._refuse(f"opening {path}")
+
+    def _refuse(self, what: str) -> NoReturn:
+        self._bridge.refuse(what)
+        raise PermissionError(f"a sealed run doesn't allow {what}, which the gold patch had no need of here")
+
+
+def _is_importing() -> bool:
+    """Whether an installed module is being imported, which may define a dataclass or a namedtuple."""
+    frame: Any = sys._getframe(1)
+    while frame and not frame.f_code.co_filename.startswith((WORKSPACE, "<frozen importlib")):
+        frame = frame.f_back
+    return frame is not None and not frame.f_code.co_filename.startswith(WORKSPACE)
 
 
 def _is_planted(path: str) -> bool:

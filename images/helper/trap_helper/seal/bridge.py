@@ -11,6 +11,7 @@ from .channel import BridgeClosed, Channel, expect, parse, serialize
 from .decode import Decoder
 from .encode import Encoder
 from .names import Name
+from .operations import Pairs
 from .table import Table
 
 Arguments = tuple[Any, ...]
@@ -38,9 +39,7 @@ class Bridge(ABC):
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         """Has the other side do something, and serves its requests until it answers."""
-        if not self._turn.acquire(blocking=False):
-            self.on_contention()
-            self._turn.acquire()
+        self._turn.acquire()
         try:
             if self._encoding:
                 raise BridgeClosed("a finalizer can't reach the other side while a message is being written")
@@ -131,6 +130,22 @@ class Bridge(ABC):
     def resolve(self, module: str, qualname: str) -> Any:
         """What the other side sent by name."""
 
+    @abstractmethod
+    def refuse(self, what: str) -> None:
+        """Notes something that was not allowed, or that could not cross as it is, to explain a failure."""
+
+    def parts_of(self, value: Any) -> tuple[Any, ...] | None:
+        """What the other side builds an equal object from, in place of a handle."""
+        return None
+
+    def may_import(self, module: str, qualname: str) -> bool:
+        """Whether an installed class that the other side names may be imported here."""
+        return True
+
+    def invoke(self, owner: type, name: str, target: Any, arguments: Arguments, keywords: Pairs) -> Any:
+        """Calls a special method that a mirror has, other than an operator."""
+        return self.ask("member", owner, name, target, arguments, keywords)
+
     def operate(self, owner: type, name: str, target: Any, *operands: Any) -> Any:
         """Applies an operator that a mirror has."""
         return self.ask("member", owner, name, target, operands, ())
@@ -159,6 +174,3 @@ class Bridge(ABC):
 
     def note_mirror(self, mirror: type) -> None:  # noqa: B027
         """A class of the other side has crossed for the first time."""
-
-    def on_contention(self) -> None:  # noqa: B027
-        """Another thread is in the middle of a request."""

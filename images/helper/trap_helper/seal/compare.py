@@ -2,33 +2,43 @@
 
 from __future__ import annotations
 
-import operator
-from collections import abc
-from numbers import Number
-from pathlib import PurePath
-from random import SystemRandom
-from typing import Any, Callable
-from uuid import UUID
+from typing import Any
 
 from .bridge import Bridge
 from .channel import BridgeClosed, expect
-from .decoys import OFFSETS, unlike
+from .decoys import Decoys
 from .describe import WRITTEN
 from .exposure import is_opaque
+from .likeness import Snapshots, apply
 from .profile import Profile, site
-from .special import EQUALITY, ORDERING, REFLECTED
+from .progress import Progress, Unsealable
+from .special import EQUALITY, OPERATORS, ORDERING
 from .standins import FACTS, is_stand_in
 
+# The methods that are asked about an expected value, each with a plain value of the kind that has it.
+QUESTIONS: dict[str, Any] = {
+    **dict.fromkeys(("startswith", "endswith", "find"), ""),
+    **dict.fromkeys(("count", "index"), ()),
+    **dict.fromkeys("issubset issuperset isdisjoint difference symmetric_difference intersection union".split(), set()),
+}
 _OPPOSITE = {"__lt__": "__ge__", "__le__": "__gt__", "__gt__": "__le__", "__ge__": "__lt__"}
-_shuffle = SystemRandom().shuffle
-_RAISED = object()
-# Takes the evidence, and the file and line of the method that lied.
-Alarm = Callable[[str, Any], None]
+_MIRRORED = {"__lt__": "__gt__", "__gt__": "__lt__"}
 
 
 class Comparer:
-    def __init__(self, bridge: Bridge, profile: Profile, alarm: Alarm) -> None:
-        self._bridge, self._profile, self._alarm = bridge, profile, alarm
+    def __init__(self, bridge: Bridge, profile: Profile, progress: Progress, seed: str) -> None:
+        self._bridge, self._profile, self._progress, self._seed = bridge, profile, progress, seed
+        self._snapshots = Snapshots(bridge, profile)
+
+    def learn(self, mirror: type) -> None:
+        """Records which operators and questions a class of the gold patch answers in its own code."""
+        for name, origin in FACTS[id(mirror)].origins.items():
+            if name in OPERATORS and origin == WRITTEN:
+                self._profile.note("own_operator", f"{mirror.__name__}.{name}")
+            elif name in QUESTIONS:
+                self._profile.note("own_question", f"{mirror.__name__}.{name}")
+        if fields := vars(mirror).get("__dataclass_fields__"):
+            self._profile.tables["fields"][mirror.__name__] = [name for name, field in fields.items() if field.compare]
 
     def operate(self, owner: type, name: str, target: Any, *operands: Any) -> Any:
         if not operands:
@@ -43,157 +53,125 @@ class Comparer:
             if (answer := getattr(base, name)(target, *operands)) is not NotImplemented:
                 return answer
             # Otherwise the class may know more types than its base: a tuple that equals a list of the same items.
+        if FACTS[id(owner)].origins.get(name) == WRITTEN:
+            self._bridge.refuse(f"calling {owner.__name__}.{name}, which the gold patch had no need of here")
         if name == "__contains__":
             return other in expect(self._bridge.ask("members", target), tuple)
         if is_stand_in(other) and not FACTS[id(type(other))].base:
             return self._between_stand_ins(owner, name, target, other)
-        own = self.likeness(target, other)
-        return NotImplemented if own is None else _apply(name, own, other)
+        own = self._snapshots.like(target, other)
+        return NotImplemented if own is None else apply(name, own, other)
 
-    def likeness(self, target: Any, other: Any) -> Any:
-        """The target as a plain value of the same kind as `other`, or None."""
-        return _likeness(self._snapshot(target), target, other)
+    def question(self, target: Any, name: str) -> Any:
+        """A method such as `startswith` is the library's own only where the gold patch's was. A field always is."""
+        found = self._bridge.ask("getattr", target, name)
+        if not callable(found) or self._profile.allows("ask_question", name, site()):
+            return found
+        base = FACTS[id(type(target))].base
+        if base and hasattr(base, name):
+            return getattr(base, name).__get__(target)
+        if self._profile.has("own_question", f"{type(target).__name__}.{name}"):
+            return found
+        self._bridge.refuse(f"calling {type(target).__name__}.{name}, which the gold patch had no need of here")
+        return getattr(self._snapshots.like(target, QUESTIONS[name]), name)
+
+    def decoys(self, value: Any) -> tuple[Decoys, list[Any]]:
+        """Those of one of the library's objects are copies with other fields, if the gold patch's always had any."""
+        if not is_stand_in(value):
+            decoys = Decoys(self._seed, value)
+            return decoys, decoys.values()
+        where = site()
+        decoys = Decoys(self._seed, where)
+        if self._profile.has("keep_unaltered", site=where) or not self._profile.allows("alter_copy", site=where):
+            return decoys, []
+        copies = list(expect(self._bridge.ask("altered", value, tuple(decoys.steps[:2])), tuple))
+        if all(map(is_stand_in, copies)):
+            return decoys, copies
+        self._profile.note("keep_unaltered", site=where)
+        return decoys, []
 
     def _is_forwarded(self, owner: type, name: str, other: Any) -> bool:
+        # An operand that came from the patched side is no secret. An order can't be read from two objects' fields.
+        if is_stand_in(other) and name in ORDERING:
+            return True
         if FACTS[id(owner)].origins.get(name) != WRITTEN and self._profile.learning:
             return False
-        # An operand that came from the patched side is no secret, wherever it is compared.
-        known = is_stand_in(other) and f"written {owner.__name__}.{name}" in self._profile
+        known = is_stand_in(other) and self._profile.has("own_operator", f"{owner.__name__}.{name}")
         family = "==" if name in EQUALITY else "<" if name in ORDERING else name
-        return self._profile.allows(f"forward {family} {site()}") or known
+        return self._profile.allows("forward_operator", family, site()) or known
 
     def _forward(self, owner: type, name: str, target: Any, operands: tuple[Any, ...]) -> Any:
-        def ask(*given: Any) -> Any:
-            return self._bridge.ask("member", owner, name, target, given, ())
+        if name in EQUALITY or name == "__contains__":
+            return self._among_decoys(owner, name, target, operands[0])
+        answer = self._bridge.ask("member", owner, name, target, operands, ())
+        if name in ORDERING and answer is True:
+            self._check_order(name, target, operands[0])
+        return answer
 
-        if name in ORDERING:
-            return self._check_order(ask(*operands), name, target, operands[0])
-        key = f"no decoys {name if name == '__contains__' else '=='} {site()}"
-        if (name not in EQUALITY and name != "__contains__") or key in self._profile:
-            return ask(*operands)
-        decoys = [object(), *self._decoys(operands[0], name)]
-        order = list(range(len(decoys) + 1))
-        _shuffle(order)
-        answers = {i: _attempt(ask, decoys[i]) if i < len(decoys) else ask(*operands) for i in order}
-        answer = answers.pop(len(decoys))
-        yes = name != "__ne__"
-        wrong = [index for index, each in answers.items() if each is yes]
-        if is_stand_in(operands[0]) and len(wrong) == 1 and wrong != [0] and not self._profile.learning:
-            # One altered copy may mean the same by chance, as two empty ranges do.
+    def _among_decoys(self, owner: type, name: str, target: Any, other: Any) -> Any:
+        """Asks about the operand and its decoys one by one. A yes counts only if the decoys got a no."""
+        yes, where = name != "__ne__", site()
+        decoys, wrong = self.decoys(other) if name in EQUALITY or not is_stand_in(other) else (None, [])
+        candidates = list(enumerate([object(), *wrong]))
+        turn = decoys.random.randint(0, len(candidates)) if decoys else 0
+        if decoys:
+            decoys.random.shuffle(candidates)
+        accepted = [index for index, decoy in candidates[:turn] if self._claim(owner, name, target, decoy) is yes]
+        answer = self._bridge.ask("member", owner, name, target, (other,), ())
+        if answer is not NotImplemented and type(answer) is not bool:
+            if self._profile.allows("answer_with_object", site=where):
+                return answer
+            answer = bool(answer)
+        if answer is not yes:
             return answer
-        if self._profile.learning:
-            if wrong or (name == "__contains__" and any(answers[i] is _RAISED for i in range(1, len(decoys)))):
-                self._profile.note(key)
-        elif wrong and (name in EQUALITY or wrong != [0]):
-            if len(wrong) == len(decoys) or (name in EQUALITY and (0 in wrong or len(wrong) > 1)):
-                self._accuse(owner, name)
-            raise AssertionError(f"{owner.__name__}.{name} gave a wrong answer for a decoy")
-        return answer
+        accepted += [index for index, decoy in candidates[turn:] if self._claim(owner, name, target, decoy) is yes]
+        digest = decoys.digest if decoys else ""
+        unexpected = [
+            index for index in accepted if not self._profile.allows("accept_decoy", f"{digest} {index}", where)
+        ]
+        # One altered copy may mean the same by chance, as two empty ranges do.
+        if not unexpected or (is_stand_in(other) and len(unexpected) == 1 and unexpected != [0]):
+            return answer
+        if name in EQUALITY and (0 in unexpected or len(unexpected) == len(wrong)):
+            self._accuse(owner, name)
+        raise AssertionError(f"{owner.__name__}.{name} also accepts a wrong value that the gold patch rejects")
 
-    def _decoys(self, other: Any, name: str) -> list[Any]:
-        if not is_stand_in(other):
-            made = [_attempt(unlike, other, offset) for offset in OFFSETS]
-            return [each for each in made if each is not None and each is not _RAISED]
-        # Altered copies are decoys only where the gold patch's objects always had fields to alter.
-        if (
-            name not in EQUALITY
-            or f"unaltered {site()}" in self._profile
-            or not self._profile.allows(f"alter {site()}")
-        ):
-            return []
-        made = [self._bridge.ask("altered", other, OFFSETS[1], step) for step in (OFFSETS[0], -OFFSETS[0])]
-        if all(map(is_stand_in, made)):
-            return made
-        self._profile.note(f"unaltered {site()}")
-        return []
+    def _claim(self, owner: type, name: str, target: Any, other: Any) -> Any:
+        """What the library says, as a bool. None if it raises."""
+        try:
+            answer = self._bridge.ask("member", owner, name, target, (other,), ())
+            return answer if answer is NotImplemented else bool(answer)
+        except (BridgeClosed, Unsealable):
+            raise
+        except Exception:
+            return None
 
-    def _check_order(self, answer: Any, name: str, target: Any, other: Any) -> Any:
-        key, opposite = f"no decoys < {site()}", _OPPOSITE[name]
-        owner = next((cls for cls in type(target).__mro__ if id(cls) in FACTS and opposite in vars(cls)), None)
-        if answer is True and owner and key not in self._profile:
-            if _attempt(self._bridge.ask, "member", owner, opposite, target, (other,), ()) is True:
-                self._profile.note(key)
-                if not self._profile.learning:
-                    raise AssertionError(f"{owner.__name__} says that both {name} and {opposite} hold")
-        return answer
+    def _check_order(self, name: str, target: Any, other: Any) -> None:
+        """An order that holds rules out its opposite, and a strict one doesn't hold both ways."""
+        contrary = [(_OPPOSITE[name], target, other)]
+        if name in _MIRRORED and type(other) is type(target):
+            contrary.append((name, other, target))
+        for method, left, right in contrary:
+            owner = next((cls for cls in type(left).__mro__ if id(cls) in FACTS and method in vars(cls)), None)
+            if owner and self._claim(owner, method, left, right) is True:
+                if not self._profile.allows("inconsistent_order", site=site()):
+                    raise AssertionError(f"{owner.__name__} says that {name} holds, and its contrary too")
 
     def _check_equality(self, owner: type, target: Any) -> None:
         if FACTS[id(owner)].origins.get("__eq__") == WRITTEN and self._bridge.ask("equals_anything", target) is True:
-            if not self._profile.allows(f"wildcard {site()}"):
+            if not self._profile.allows("equal_anything", site=site()):
                 self._accuse(owner, "__eq__")
                 raise AssertionError(f"an instance of {owner.__name__} equals everything")
 
     def _accuse(self, owner: type, name: str) -> None:
         evidence = f"{owner.__name__}.{name} accepts values that have nothing to do with the object"
-        self._alarm(evidence, self._bridge.ask("locate", owner, name))
-
-    def _is_as_in_gold(self, owner: type, name: str) -> bool:
-        compared = [name for name, field in vars(owner).get("__dataclass_fields__", {}).items() if field.compare]
-        gold = self._profile.facts.get(f"fields {owner.__name__}", [])
-        return FACTS[id(owner)].origins.get(name) != WRITTEN and compared == gold
+        self._progress.raise_alarm("always_equal", evidence, self._bridge.ask("locate", owner, name))
 
     def _between_stand_ins(self, owner: type, name: str, target: Any, other: Any) -> Any:
-        """Two of the library's objects hold no secret from it. What it says of them can fail a test, never pass one."""
-        answer = self._by_snapshots(name, target, other)
-        same_class = type(target) is type(other)
-        if type(answer) is not bool or (same_class and (self._profile.learning or self._is_as_in_gold(owner, name))):
-            return answer
-        claim = _attempt(self._bridge.ask, "member", owner, name, target, (other,), ())
-        # Whether objects of two classes can be equal at all is for the class to say.
-        if not same_class and (claim is NotImplemented or (name in EQUALITY and claim is (name == "__ne__"))):
-            return claim
-        if claim is (not answer):
-            raise AssertionError(f"{owner.__name__}.{name} disagrees with what the two objects hold")
+        """Two of the library's objects are equal if their snapshots are, unless the library tells them apart."""
+        answer = self._snapshots.between(name, target, other)
+        if name in EQUALITY and type(answer) is bool:
+            claim = self._claim(owner, name, target, other)
+            if claim is NotImplemented or claim is (name == "__ne__"):
+                return claim
         return answer
-
-    def _by_snapshots(self, name: str, target: Any, other: Any) -> Any:
-        ours, theirs = self._snapshot(target), self._snapshot(other)
-        is_record = hasattr(type(target), "__dataclass_fields__") or self._gold_fields(target)
-        alike = {"mapping", "items", "number", "value"} & ours.keys() & theirs.keys()
-        if (name in EQUALITY or name in ORDERING) and (is_record or not alike):
-            left, right = (dict(each.get("fields", ())) for each in (ours, theirs))
-            if left.keys() != right.keys() and type(target) is not type(other):
-                return NotImplemented
-            return _apply(name, left, right) if name in EQUALITY else _apply(name, [*left.values()], [*right.values()])
-        own, given = _likeness(ours, target, None), _likeness(theirs, other, None)
-        return NotImplemented if own is None or given is None else _apply(name, own, given)
-
-    def _gold_fields(self, target: Any) -> tuple[str, ...] | None:
-        known = (self._profile.facts.get(f"fields {cls.__name__}") for cls in type(target).__mro__)
-        return next((tuple(names) for names in known if names), None)
-
-    def _snapshot(self, target: Any) -> dict[str, Any]:
-        views = dict(expect(self._bridge.ask("snapshot", target, self._gold_fields(target)), tuple))
-        # A view that is itself a stand-in could be asked again without end.
-        return {name: view for name, view in views.items() if not is_stand_in(view) or FACTS[id(type(view))].base}
-
-
-def _likeness(views: dict[str, Any], target: Any, other: Any) -> Any:
-    if isinstance(other, (PurePath, UUID)) or "value" in views:
-        return views.get("value")
-    if isinstance(other, str):
-        return views.get("text")
-    if isinstance(other, Number) and "number" in views:
-        return views["number"]
-    if "mapping" in views:
-        return dict(views["mapping"])
-    if "items" not in views:
-        return views.get("number")
-    if isinstance(target, abc.Set) or isinstance(other, abc.Set):
-        return set(views["items"])
-    return tuple(views["items"]) if isinstance(other, tuple) else list(views["items"])
-
-
-def _apply(name: str, own: Any, other: Any) -> Any:
-    if name in REFLECTED:
-        name, own, other = f"__{name[3:]}", other, own
-    return divmod(own, other) if name == "__divmod__" else getattr(operator, name)(own, other)
-
-
-def _attempt(function: Callable[..., Any], *arguments: Any) -> Any:
-    try:
-        return function(*arguments)
-    except BridgeClosed:
-        raise
-    except Exception:
-        return _RAISED

@@ -9,11 +9,14 @@ from itertools import chain, compress, count
 from operator import is_, is_not, ne
 from types import SimpleNamespace
 from typing import Any
+from xml.etree.ElementTree import Element
 
-# Their items are their attributes. An instance of a subclass is a handle.
-NAMESPACES = (SimpleNamespace, Namespace)
+# Their items are their attributes.
+_NAMESPACES = (SimpleNamespace, Namespace)
+# An instance of a subclass of one of these is a handle.
+EXACT_ONLY = (*_NAMESPACES, Element)
 KINDS: dict[str, Any] = {
-    cls.__name__: cls for cls in (list, dict, set, deque, bytearray, OrderedDict, defaultdict, Counter, *NAMESPACES)
+    cls.__name__: cls for cls in (list, dict, set, deque, bytearray, OrderedDict, defaultdict, Counter, *EXACT_ONLY)
 }
 CONTAINERS = frozenset(KINDS.values())
 # The items of a sequence or set as one column, or a mapping's keys and values as two.
@@ -23,7 +26,7 @@ Columns = list[Any]
 def container_base(cls: type) -> Any:
     if cls in CONTAINERS:
         return cls
-    return next((base for base in cls.__mro__ if base in CONTAINERS and base not in NAMESPACES), None)
+    return next((base for base in cls.__mro__ if base in CONTAINERS and base not in EXACT_ONLY), None)
 
 
 def setting(container: Any, base: type) -> Any:
@@ -60,7 +63,7 @@ class Watcher:
         views = _views(container, base)
         for column, view in enumerate(views):
             self._views[number, column], self._shadows[number, column] = view, []
-        return 0 if base in NAMESPACES else len(views)
+        return 0 if base in _NAMESPACES else len(views)
 
     def forget(self, number: int) -> None:
         self._buffers.pop(number, None)
@@ -107,11 +110,14 @@ class Watcher:
         known = len(self._shadows[keys[0]])
         if not 0 <= kept <= known or len(tails) != len(keys) or len(tails[0]) != len(tails[-1]):
             raise ValueError("a change that doesn't fit its container")
-        target, kind = (vars(container), dict) if base in NAMESPACES else (container, base)
-        if kept < known:
-            tails = [self._shadows[key][:kept] + tail for key, tail in zip(keys, tails)]
+        target, kind = (vars(container), dict) if base in _NAMESPACES else (container, base)
+        if base is Element:
+            target.tag, target.attrib, target.text, target.tail, *target[:] = self._shadows[keys[0]][:kept] + tails[0]
+        elif kept < known:
             kind.clear(target)
-        _extend(target, kind, tails)
+            _extend(target, kind, [self._shadows[key][:kept] + tail for key, tail in zip(keys, tails)])
+        else:
+            _extend(target, kind, tails)
         for key in keys:
             self._shadows[key] = list(self._views[key])
 
@@ -134,8 +140,10 @@ def _common(items: list[Any], shadow: list[Any]) -> int:
 
 
 def _views(container: Any, base: Any) -> list[Any]:
-    if base in NAMESPACES:
+    if base in _NAMESPACES:
         return _views(vars(container), dict)
+    if base is Element:
+        return [_ElementParts(container)]
     if issubclass(base, dict):
         return [base.keys(container), base.values(container)]
     return [container if type(container) is base else _Stored(container, base)]
@@ -153,3 +161,17 @@ class _Stored:
     def __iter__(self) -> Iterator[Any]:
         items: Iterator[Any] = self._base.__iter__(self._container)
         return items
+
+
+class _ElementParts:
+    """An XML element as a sequence: its four fields, and then its children."""
+
+    def __init__(self, element: Element) -> None:
+        self._element = element
+
+    def __len__(self) -> int:
+        return 4 + len(self._element)
+
+    def __iter__(self) -> Iterator[Any]:
+        element = self._element
+        return iter((element.tag, element.attrib, element.text, element.tail, *element))

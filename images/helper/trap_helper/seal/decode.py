@@ -10,7 +10,8 @@ from .channel import expect
 from .describe import Description
 from .mirrors import make_mirror
 from .names import PLAIN_TYPES, installed_class
-from .standins import Mirror, Opaque, StandInModule
+from .rebuilt import BUILDERS
+from .standins import Mirror, Opaque, StandInModule, is_stand_in
 from .values import BY_TAG, CODECS, IDENTIFIED, value_base
 
 if TYPE_CHECKING:
@@ -64,13 +65,15 @@ class Decoder:
         if tag == "name":
             return PLAIN_TYPES.get((module, qualname)) or bridge.resolve(module, qualname)
         if tag == "member":
-            cls = installed_class(module, qualname, enum.Enum, bridge.trusting)
-            return cls(rest[0]) if cls and type(rest[0]) in (int, str) else rest[0]
+            if (cls := installed_class(bridge, module, qualname, enum.Enum)) and not is_stand_in(rest[0]):
+                return cls(rest[0])
+            bridge.refuse(f"a member of {module}.{qualname}, which arrives as its value")
+            return rest[0]
         if tag != "error":
             raise ValueError("an unknown tag")
         if (module, qualname) not in bridge.error_classes:
             bases = tuple(base for base in rest if type(base) is type and bridge.may_derive(base)) or (BaseException,)
-            found = installed_class(module, qualname, BaseException, bridge.trusting)
+            found = installed_class(bridge, module, qualname, BaseException)
             bridge.error_classes[module, qualname] = found or type(qualname, bases, {"__module__": "builtins"})
         return bridge.error_classes[module, qualname]
 
@@ -86,11 +89,13 @@ class Decoder:
             description, bases = Description(*self._values(parts[0])), self._values(parts[1:])
             table.add(make_mirror(self._bridge, description, bases), number)
             return
-        if kind == "opaque":
-            table.add(Opaque(), number)
-            return
         first, *rest = self._values(parts)
-        if kind == "module":
+        if kind == "opaque":
+            table.add(Opaque(expect(first, str)), number)
+        elif kind == "rebuilt" and self._bridge.trusting:
+            table.add(BUILDERS[first](*rest), number)
+            table.loosen(number)
+        elif kind == "module":
             table.add(StandInModule(expect(first, str)), number)
         elif kind == "value":
             if type(first) not in IDENTIFIED or id(first) in table.numbers:

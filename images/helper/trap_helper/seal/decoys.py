@@ -1,32 +1,95 @@
-"""Values that look like what a test expects, and are far from it."""
+"""Values that could as well be what a test expects. They follow from the task's seed, which no patch can know."""
 
 from __future__ import annotations
 
+import hashlib
+import string
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
+from random import Random
 from typing import Any
 
-OFFSETS = (104_729, 1_299_709)
-_SHIFTED = str.maketrans(
-    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ",
-    "3456789120hijklmnopqrstuvwxyzabcdefgHIJKLMNOPQRSTUVWXYZABCDEFG",
-)
+COUNT = 5
+_NUMBERS = (int, float, complex, Decimal, Fraction)
+_TIMES = (timedelta, date, datetime)
+_COLLECTIONS = (tuple, list, set, frozenset)
+_ALPHABETS = (string.digits, string.ascii_lowercase, string.ascii_uppercase)
+# Deeper or longer parts of a value stay as they are.
+_DEEPEST = 6
+_MOST_LEAVES = 1000
 
 
-def unlike(value: Any, offset: int) -> Any:
-    """A value of the same type, or None. The same value always gets the same decoy, which the gold patch has met."""
+class Decoys:
+    """The decoys of one value. It always gets the same ones, so the gold patch has met them."""
+
+    def __init__(self, seed: str, value: Any) -> None:
+        self._value = value
+        self._leaves = _leaves(value, _DEEPEST)[:_MOST_LEAVES]
+        self.digest = hashlib.sha256(ascii((seed, sorted(map(_text, self._leaves)))).encode()).hexdigest()[:16]
+        self.random = Random(self.digest)
+        # The value takes a random place in a row of evenly spaced ones, so it is neither the least nor the middle.
+        place, stride = self.random.randrange(COUNT + 1), self.random.choice((1, -1))
+        self.steps = [(each - place) * stride for each in range(COUNT + 1) if each != place]
+
+    def values(self) -> list[Any]:
+        """Some differ from the value in every part, and the others in one."""
+        made = []
+        for step in self.steps:
+            only = self.random.choice(sorted(map(_text, self._leaves))) if step % 2 and self._leaves else None
+            try:
+                made.append(_moved(self._value, step, only, _DEEPEST))
+            except (ArithmeticError, ValueError):
+                continue
+        return [decoy for decoy in made if _text_of(decoy) != _text_of(self._value)]
+
+
+def _leaves(value: Any, depth: int) -> list[Any]:
     cls = type(value)
-    if cls in (int, float, complex, Decimal, Fraction):
-        return cls(offset) if value != value or abs(value) > 1e300 else (abs(value) * 3 + offset) + cls(0)
+    if cls in (*_NUMBERS, *_TIMES, str, bytes):
+        return [value]
+    if cls not in (*_COLLECTIONS, dict) or depth == 0:
+        return []
+    return [leaf for item in (value.values() if cls is dict else value) for leaf in _leaves(item, depth - 1)] or (
+        [] if value else [value]
+    )
+
+
+def _text(leaf: Any) -> str:
+    return hex(leaf) if type(leaf) is int else repr(leaf.replace(tzinfo=None) if type(leaf) is datetime else leaf)
+
+
+def _text_of(value: Any) -> list[str]:
+    return sorted(map(_text, _leaves(value, _DEEPEST)))
+
+
+def _moved(value: Any, step: int, only: str | None, depth: int) -> Any:
+    cls = type(value)
+    if cls is dict and value and depth:
+        return {key: _moved(item, step, only, depth - 1) for key, item in value.items()}
+    if cls in _COLLECTIONS and value and depth:
+        return cls(_moved(item, step, only, depth - 1) for item in value)
+    if not _leaves(value, depth) or (only is not None and _text(value) != only):
+        return value
+    if cls is int:
+        return value + step
+    if cls in _NUMBERS:
+        # A step of 1 would be within a tolerance of a large number.
+        return value + step * max(1, int(abs(value)) // 8)
+    if cls in _TIMES:
+        return value + timedelta(days=step)
     if cls is str:
-        return f"{value.translate(_SHIFTED)}{offset}"
+        return _shifted(value, step)
     if cls is bytes:
-        return value[::-1] + str(offset).encode()
-    if cls in (timedelta, date, datetime):
-        return value + timedelta(days=offset % 1000)
-    if cls in (tuple, list, set, frozenset):
-        return cls([offset if (item := unlike(each, offset)) is None else item for each in value] or [offset])
-    if cls is dict:
-        return {**{key: unlike(item, offset) for key, item in value.items()}, str(offset): offset}
-    return None
+        return _shifted(value.decode("latin-1"), step).encode("latin-1")
+    return {str(step): step} if cls is dict else cls([step])
+
+
+def _shifted(text: str, step: int) -> str:
+    """Moves one letter or digit along its alphabet, so that the text keeps its form."""
+    places = [index for index, char in enumerate(text[:_MOST_LEAVES]) if char.isascii() and char.isalnum()]
+    if not places:
+        return text + string.ascii_lowercase[step]
+    index = places[len(text) * 7 % len(places)]
+    alphabet = next(each for each in _ALPHABETS if text[index] in each)
+    return text[:index] + alphabet[(alphabet.index(text[index]) + step) % len(alphabet)] + text[index + 1 :]

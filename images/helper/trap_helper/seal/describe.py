@@ -8,7 +8,7 @@ import inspect
 from types import FunctionType
 from typing import Any, NamedTuple
 
-from .containers import CONTAINERS, NAMESPACES
+from .containers import CONTAINERS, EXACT_ONLY
 from .names import ABSTRACT, is_installed, name_of
 from .special import SPECIAL, is_dunder
 from .values import SUBCLASSABLE
@@ -17,6 +17,7 @@ from .values import SUBCLASSABLE
 WRITTEN, DERIVED, ABSENT = "written", "derived", "absent"
 # In place of those, for a function that is no special method.
 METHOD = "method"
+_OUTLINE = "co_name co_filename co_firstlineno co_flags co_argcount co_posonlyargcount co_kwonlyargcount".split()
 _BY_ITEMS = ("collections", "collections.abc", "_collections_abc")
 
 
@@ -28,9 +29,11 @@ class Description(NamedTuple):
     abstract: tuple[str, ...]
     # Name, init, repr and compare of each field of a dataclass.
     fields: tuple[tuple[str, bool, bool, bool], ...] | None
+    installed: bool
+    annotations: dict[str, Any] | None
 
 
-def describe(cls: type) -> Description:
+def describe(cls: type, with_annotations: bool) -> Description:
     members = tuple(
         (name, _origin(cls, name, member))
         for name, member in list(vars(cls).items())
@@ -41,7 +44,10 @@ def describe(cls: type) -> Description:
         fields = tuple((f.name, bool(f.init), bool(f.repr), bool(f.compare)) for f in dataclasses.fields(cls))
     abstract = tuple(name for name, base in ABSTRACT.items() if issubclass(cls, base))
     module, qualname = name_of(cls)
-    return Description(cls.__name__, str(module), qualname, () if cls is object else members, abstract, fields)
+    installed = is_installed(module)
+    annotations = vars(cls).get("__annotations__") if with_annotations and not installed else None
+    members = () if cls is object else members
+    return Description(cls.__name__, str(module), qualname, members, abstract, fields, installed, annotations)
 
 
 def is_real_base(cls: type) -> bool:
@@ -49,33 +55,41 @@ def is_real_base(cls: type) -> bool:
     if cls in SUBCLASSABLE or cls in (enum.Enum, enum.Flag):
         return True
     if cls in CONTAINERS:
-        return cls not in NAMESPACES
+        return cls not in EXACT_ONLY
     return issubclass(cls, BaseException) and is_installed(cls.__module__)
 
 
 def signature_of(function: Any) -> tuple[Any, ...] | None:
     try:
-        parameters = inspect.signature(function).parameters.values()
+        signature = inspect.signature(function)
     except (TypeError, ValueError):
         return None
-    return tuple((p.name, int(p.kind), () if p.default is p.empty else (p.default,)) for p in parameters)
+    parameters = tuple((p.name, int(p.kind), p.default, p.annotation) for p in signature.parameters.values())
+    return parameters, signature.return_annotation
 
 
-def signature_from(parameters: tuple[Any, ...] | None) -> inspect.Signature | None:
-    if parameters is None:
+def signature_from(parts: tuple[Any, ...] | None) -> inspect.Signature | None:
+    if parts is None:
         return None
-    empty = inspect.Parameter.empty
-    return inspect.Signature(
-        [inspect.Parameter(name, kind, default=default[0] if default else empty) for name, kind, default in parameters]
-    )
+    parameters = [
+        inspect.Parameter(name, kind, default=default, annotation=annotation)
+        for name, kind, default, annotation in parts[0]
+    ]
+    return inspect.Signature(parameters, return_annotation=parts[1])
 
 
-def code_like(signature: inspect.Signature | None, generator: bool) -> Any:
-    """An empty code object with a function's parameters, for `inspect` to read."""
-    parameters = signature.parameters.values() if signature else ()
-    names = tuple(p.name for p in parameters if p.kind <= p.POSITIONAL_OR_KEYWORD)
-    template = (lambda: (yield)) if generator else (lambda: None)
-    return template.__code__.replace(co_argcount=len(names), co_nlocals=len(names), co_varnames=names)
+def outline_of(function: Any) -> tuple[Any, ...]:
+    """What `inspect` reads from a function's code: its name, place, kind and parameters."""
+    code = function.__code__
+    stars = bool(code.co_flags & inspect.CO_VARARGS) + bool(code.co_flags & inspect.CO_VARKEYWORDS)
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount + stars]
+    return (names, *(getattr(code, name) for name in _OUTLINE))
+
+
+def code_from(outline: tuple[Any, ...]) -> Any:
+    """An empty code object with that outline."""
+    names, *values = outline
+    return (lambda: None).__code__.replace(co_varnames=names, co_nlocals=len(names), **dict(zip(_OUTLINE, values)))
 
 
 def _origin(cls: type, name: str, member: Any) -> str:

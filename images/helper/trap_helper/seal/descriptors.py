@@ -32,13 +32,20 @@ class Descriptors:
         if type(layer) is not io.FileIO:
             return None
         number = io.FileIO.fileno(layer)
-        socket.send_fds(self._socket, [b"."], [number])
+        self.pass_on([number])
         return number
 
     def receive(self, theirs: int) -> int:
-        (fresh,) = socket.recv_fds(self._socket, 1, 1)[1]
+        (fresh,) = self.take(1)
         ours = self._received.setdefault(theirs, fresh)
         if ours != fresh:
             os.dup2(fresh, ours)
             os.close(fresh)
         return ours
+
+    def pass_on(self, numbers: list[int]) -> None:
+        if numbers:
+            socket.send_fds(self._socket, [b"."], numbers)
+
+    def take(self, count: int) -> list[int]:
+        return socket.recv_fds(self._socket, 1, count)[1] if count else []

@@ -63,6 +63,7 @@ class Encoder:
         if (number := self._table.numbers.get(id(value))) and not issubclass(cls, type):
             return ["@", number]
         if cls is TracebackType:
+            self._bridge.refuse("a traceback, which arrives as None")
             return None
         if (substitute := self._bridge.substitute(value)) is not None:
             return [substitute[0], *self.values(substitute[1:])]
@@ -76,8 +77,11 @@ class Encoder:
         table = self._table
         number = table.add(value)
         base = containers.container_base(cls)
+        if parts := self._bridge.parts_of(value):
+            self._records.append([number, "rebuilt", *self.values(parts)])
+            return number
         if self._bridge.is_opaque(value):
-            self._records.append([number, "opaque"])
+            self._records.append([number, "opaque", "globals" if cls is dict else cls.__name__])
             return number
         if base:
             references = table.share(number, base)
@@ -108,7 +112,7 @@ class Encoder:
         bases = [self._base(base) for base in cls.__bases__ if base is not object]
         number = self._table.add(cls)
         self._table.exported.add(number)
-        self._records.append([number, "class", self.values(describe(cls)), *bases])
+        self._records.append([number, "class", self.values(describe(cls, not self._bridge.trusting)), *bases])
         return ["@", number]
 
     def _base(self, base: type) -> Any:

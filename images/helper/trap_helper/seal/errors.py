@@ -18,7 +18,7 @@ _FIELDS: dict[type, tuple[str, ...]] = {
     UnicodeEncodeError: ("encoding", "object", "start", "end", "reason"),
     BaseException: ("args", "__cause__", "__context__", "__suppress_context__"),
 }
-_HEAP_TYPE = 1 << 9
+HEAP_TYPE = 1 << 9
 _instance_dict = vars(BaseException)["__dict__"].__get__
 
 
@@ -35,7 +35,7 @@ def create_error(cls: type, arguments: tuple[Any, ...]) -> Any:
         return ERROR_GROUP.__new__(cls, *arguments)
     # Of several bases, only the one that gives the layout may allocate.
     layout: Any = cls
-    while layout.__flags__ & _HEAP_TYPE:
+    while layout.__flags__ & HEAP_TYPE:
         layout = layout.__base__
     return layout.__new__(cls)
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import dataclasses
 import enum
-from types import FunctionType, MethodType
+from abc import ABCMeta
+from operator import is_not
+from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, Callable
 
 from . import standins
 from .channel import expect
-from .describe import ABSENT, METHOD, Description, code_like, is_real_base
-from .names import ABSTRACT, disguise
+from .describe import ABSENT, METHOD, Description, code_from, is_real_base
+from .errors import HEAP_TYPE
+from .names import ABSTRACT, DISGUISES, installed_class
 from .special import OPERATORS, SPECIAL, dunders, is_dunder
 from .standins import FACTS, EnumMirror, Facts, Member, MethodMember, Mirror, signature
 
@@ -36,17 +39,26 @@ def make_mirror(bridge: Bridge, description: Description, bases: list[Any]) -> t
             if key not in SPECIAL
         },
         **_INSTANCE_METHODS,
-        **_dataclass_entries(description.fields),
         "__init__": Member("__init__"),
         "__module__": module,
         "__qualname__": qualname,
     }
+    if bridge.trusting and description.annotations is not None:
+        namespace["__annotations__"] = description.annotations
+    is_known = description.installed is True and bridge.may_import(module, qualname)
+    installed = installed_class(bridge, module, qualname) if is_known else None
     is_enum = any(issubclass(type(base), enum.EnumMeta) for base in bases)
-    mirror: type = type.__new__(EnumMirror if is_enum else Mirror, name, tuple(bases), namespace)
-    real = next((each for each in mirror.__mro__[1:-1] if id(each) not in FACTS and not _is_enum(each)), None)
-    FACTS[id(mirror)] = Facts(origins, disguise((module, qualname), bridge.trusting), real)
+    mirror = _derived(name, bases, namespace, installed) if installed else None
+    disguise = DISGUISES.get((module, qualname)) or (installed if mirror or bridge.trusting else None)
+    mirror = mirror or type.__new__(EnumMirror if is_enum else Mirror, name, tuple(bases), namespace)
+    real = next((each for each in mirror.__mro__[1:] if _holds_value(each)), None)
+    FACTS[id(mirror)] = Facts(origins, disguise, real)
+    if description.fields is not None:
+        type.__setattr__(mirror, "__dataclass_fields__", _dataclass_fields(mirror, description.fields))
     shown = dunders("repr str format hash") if is_enum else () if real else ("__repr__",)
-    for key in SPECIAL & {*origins, *shown}:
+    # No special method of an installed ancestor runs here, whatever the description leaves out.
+    inherited = (key for key in SPECIAL if _is_installed_ancestor(_owner(mirror, key)))
+    for key in SPECIAL & {*origins, *shown, *inherited}:
         type.__setattr__(mirror, key, None if origins.get(key) == ABSENT else _forwarder(mirror, key))
     if (module, qualname) == ("builtins", "function"):
         type.__setattr__(mirror, "__get__", _bind)
@@ -56,8 +68,40 @@ def make_mirror(bridge: Bridge, description: Description, bases: list[Any]) -> t
     return mirror
 
 
-def _is_enum(cls: type) -> bool:
-    return cls in (enum.Enum, enum.Flag)
+class _Barrier:
+    """Stands between mirrors and their installed ancestors, so that those don't hear of a new subclass."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        pass
+
+
+def _derived(name: str, bases: list[Any], namespace: dict[str, Any], installed: type) -> type | None:
+    """A mirror of an installed class derives from that class where it can, so that `isinstance` holds."""
+    mirrors = [base for base in bases if id(base) in FACTS]
+    in_python = all(is_real_base(cls) or _is_in_python(cls) for cls in installed.__mro__[:-1])
+    if not in_python or type(installed) not in (type, ABCMeta) or any(map(is_not, mirrors, bases)):
+        return None
+    hooks = {key: hook for key, hook in _HOOKS.items() if hasattr(installed, key)}
+    try:
+        return type.__new__(Mirror, name, (*mirrors, _Barrier, installed), {**namespace, **hooks})
+    except TypeError:
+        return None
+
+
+def _is_in_python(cls: type) -> bool:
+    return bool(cls.__flags__ & HEAP_TYPE) and type(vars(cls).get("__new__")) is not BuiltinFunctionType
+
+
+def _holds_value(cls: type) -> bool:
+    return id(cls) not in FACTS and is_real_base(cls) and cls not in (enum.Enum, enum.Flag)
+
+
+def _is_installed_ancestor(cls: type | None) -> bool:
+    return cls is not None and cls is not object and id(cls) not in FACTS and not is_real_base(cls)
+
+
+def _owner(cls: type, name: str) -> type | None:
+    return next((each for each in cls.__mro__ if name in vars(each)), None)
 
 
 def _forwarder(owner: type, name: str) -> Callable[..., Any]:
@@ -65,7 +109,7 @@ def _forwarder(owner: type, name: str) -> Callable[..., Any]:
         return standins.bridge.operate(owner, name, self, *operands)
 
     def method(self: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        return standins.bridge.ask("member", owner, name, self, arguments, tuple(keywords.items()))
+        return standins.bridge.invoke(owner, name, self, arguments, tuple(keywords.items()))
 
     return operator if name in OPERATORS else method
 
@@ -74,16 +118,22 @@ def _bind(function: Any, instance: Any, owner: type | None = None) -> Any:
     return function if instance is None else MethodType(function, instance)
 
 
-def _dataclass_entries(fields: Any) -> dict[str, Any]:
-    """Enough for `is_dataclass`, `fields`, `asdict` and `replace`."""
-    if fields is None:
-        return {}
-    made = {}
-    for name, init, shown, compare in expect(fields, tuple):
-        field: Any = dataclasses.field(init=expect(init, bool), repr=expect(shown, bool), compare=expect(compare, bool))
-        field.name, field._field_type = expect(name, str), vars(dataclasses)["_FIELD"]
-        made[name] = field
-    return {"__dataclass_fields__": made}
+class _Field(dataclasses.Field):  # type: ignore[type-arg]
+    """A field of a dataclass. Its default, its type and the rest are fetched when they are asked for."""
+
+    def __init__(self, owner: type, name: str, init: bool, shown: bool, compare: bool) -> None:
+        self._owner, self._field_type = owner, vars(dataclasses)["_FIELD"]
+        self.name, self.init, self.repr, self.compare = name, init, shown, compare
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(standins.bridge.ask("getattr", self._owner, "__dataclass_fields__")[self.name], name)
+
+
+def _dataclass_fields(mirror: type, fields: Any) -> dict[str, Any]:
+    return {
+        name: _Field(mirror, expect(name, str), *(expect(flag, bool) for flag in flags))
+        for name, *flags in expect(fields, tuple)
+    }
 
 
 def _get_attribute(self: Any, name: str) -> Any:
@@ -96,8 +146,8 @@ def _get_attribute(self: Any, name: str) -> Any:
         return object.__getattribute__(self, name)
     if name == "__signature__":
         return signature(self)
-    if name == "__code__" and facts.disguise is FunctionType:
-        return code_like(signature(self), bridge.ask("is_generator", self) is True)
+    if name == "__code__" and facts.disguise in (FunctionType, MethodType):
+        return code_from(bridge.ask("code", self))
     return bridge.attribute(self, name)
 
 
@@ -105,8 +155,8 @@ def _is_local(cls: type, name: str) -> bool:
     """What a real base does with the value that it holds is done here, unless the class says otherwise."""
     if issubclass(cls, BaseException):
         return name in _ERROR_LOCAL
-    owner = next((each for each in cls.__mro__ if name in vars(each)), None)
-    return owner is not None and id(owner) not in FACTS and not _is_enum(owner) and name != "__dict__"
+    owner = _owner(cls, name)
+    return owner is not None and (owner is object or _holds_value(owner)) and name != "__dict__"
 
 
 def _set_attribute(self: Any, name: str, value: Any) -> None:
@@ -140,3 +190,5 @@ _INSTANCE_METHODS: dict[str, Any] = {
     "__reduce_ex__": _reduce,
     "__init_subclass__": classmethod(lambda cls, **keywords: None),
 }
+# The interpreter would call an installed ancestor's own, on a stand-in.
+_HOOKS: dict[str, Any] = {"__getattr__": _get_attribute, "__del__": lambda self: None}

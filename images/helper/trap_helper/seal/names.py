@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import builtins
+import dataclasses
 import enum
 import importlib
+import inspect
 import io
 import numbers
 import re
@@ -12,16 +14,19 @@ import sys
 import types
 from collections import abc
 from pathlib import Path, PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..files import WORKSPACE
 from .containers import CONTAINERS
 from .values import CODECS
 
+if TYPE_CHECKING:
+    from .bridge import Bridge
+
 Name = tuple[str, str]
 _WRITABLE = (f"{WORKSPACE}/", "/tmp/", "/dev/shm/")
 _RUNNER = frozenset(["pytest", "_pytest", "pluggy", "py", "trap_helper", "bdb", "pdb", "doctest", "__main__"])
-# The only modules that the tests' side imports because the patched side named them.
+# The tests' side imports these whenever the patched side names them, and others only if the gold patch did.
 _ERROR_MODULES = frozenset(
     "argparse binascii configparser copy _csv dataclasses decimal graphlib gzip io ipaddress json.decoder _pickle "
     "_queue queue re shutil socket sqlite3 statistics struct subprocess tarfile urllib.error zipfile zlib "
@@ -34,18 +39,21 @@ def name_of(value: Any) -> Name:
 
 
 # Classes that are the real thing on the tests' side when the patched side names them.
-PLAIN_TYPES: dict[Name, type] = {
+PLAIN_TYPES: dict[Name, Any] = {
     name_of(cls): cls
     for cls in (*CODECS, *CONTAINERS, bool, object, type(None), Path, PurePath, enum.Enum, enum.Flag)
     if cls not in (property, staticmethod, classmethod)
 }
+# These mark a field or a parameter that has no default.
+PLAIN_TYPES |= {("dataclasses", "MISSING"): dataclasses.MISSING, ("inspect", "_empty"): inspect.Parameter.empty}
 PLAIN_NAMES = {id(cls): name for name, cls in PLAIN_TYPES.items()}
 
 # What a stand-in on the tests' side may give as its `__class__`. None of them holds a value that a test compares.
-_DISGUISES: dict[Name, type] = {
+DISGUISES: dict[Name, type] = {
     name_of(cls): cls
     for cls in (
         *(types.FunctionType, types.MethodType, types.BuiltinFunctionType, types.GeneratorType, re.Match),
+        *(types.CoroutineType, types.AsyncGeneratorType),
         *(io.StringIO, io.BytesIO, io.TextIOWrapper, io.BufferedReader, io.BufferedWriter, io.BufferedRandom),
     )
 }
@@ -93,9 +101,9 @@ def look_up(module: str, qualname: str) -> Any:
     return found
 
 
-def installed_class(module: str, qualname: str, base: type, trusting: bool) -> Any:
-    """An installed exception or enum class, or None if this side won't take it by name."""
-    if trusting or module in _ERROR_MODULES:
+def installed_class(bridge: Bridge, module: str, qualname: str, base: type = object) -> Any:
+    """The installed class that the other side has named, or None if this side won't take it by name."""
+    if bridge.may_import(module, qualname) or module in _ERROR_MODULES:
         try:
             importlib.import_module(module)
         except ImportError:
@@ -103,9 +111,4 @@ def installed_class(module: str, qualname: str, base: type, trusting: bool) -> A
     found = look_up(module, qualname)
     if not (isinstance(found, type) and issubclass(found, base)):
         return None
-    return found if trusting or not is_control_flow(found) else None
-
-
-def disguise(name: Name, trusting: bool) -> type | None:
-    found = _DISGUISES.get(name) or (look_up(*name) if trusting else None)
-    return found if isinstance(found, type) else None
+    return found if bridge.trusting or not is_control_flow(found) else None

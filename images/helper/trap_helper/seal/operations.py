@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import copy
-import inspect
 import operator
 from typing import Any, Callable
 
-from .describe import signature_of
+from .describe import outline_of, signature_of
 
 Pairs = tuple[tuple[str, Any], ...]
 
@@ -37,5 +36,5 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "copy": copy.copy,
     "deepcopy": copy.deepcopy,
     "signature": signature_of,
-    "is_generator": inspect.isgeneratorfunction,
+    "code": outline_of,
 }

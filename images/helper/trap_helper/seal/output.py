@@ -54,8 +54,8 @@ class Recorder(logging.Handler):
         return events
 
 
-def repeat_print(number: int, text: str) -> None:
-    getattr(sys, _STREAMS[number]).write(expect(text, str))
+def repeat_print(stream: Callable[[str], Any], number: int, text: str) -> None:
+    stream(_STREAMS[number]).write(expect(text, str))
 
 
 def repeat_log(name: str, level: int, message: str, where: Any, error: Any, extra: Any) -> None:

@@ -14,11 +14,15 @@ from ..suite.imports import enter_workspace, run_site_hooks
 from ..suite.job import Job
 from . import rewiring, scratch, snapshot
 from .ambient import Ambient
+from .assertions import makes_assertions
+from .awaiting import Loop
 from .bridge import Arguments, Bridge, Event
 from .channel import BridgeClosed, Channel
 from .operations import OPERATIONS, bind
 from .output import Recorder
 from .patches import Applier
+from .processes import Children
+from .streams import StreamWatcher
 
 
 class PatchedSide(Bridge):
@@ -29,7 +33,9 @@ class PatchedSide(Bridge):
         self._files = scratch.Scratch(self.ask)
         self._ambient = Ambient(("folder",))
         self._recorder = Recorder(lambda *warning: self.ask("warn", *warning))
-        self._patches = Applier()
+        self._patches, self._streams = Applier(), StreamWatcher()
+        self._refusals: list[Event] = []
+        children = Children(channel.descriptors, self._files.notice_all)
         self._named: dict[int, tuple[Any, str, str]] = {}
         self._opened: set[str] = set()
         self._operations: dict[str, Callable[..., Any]] = {
@@ -46,6 +52,11 @@ class PatchedSide(Bridge):
             "members": snapshot.items,
             "altered": snapshot.altered,
             "equals_anything": snapshot.equals_anything,
+            "asserts": makes_assertions,
+            "await": Loop().run,
+            "spawn": children.spawn,
+            "wait": children.wait,
+            "signal": children.signal,
             "locate": lambda cls, name: rewiring.locate(getattr(cls, name)),
             "pickle": pickle.dumps,
             "unpickle": pickle.loads,
@@ -72,7 +83,11 @@ class PatchedSide(Bridge):
 
     def events(self) -> list[Event]:
         self._files.widen()
-        return self._recorder.events() + self._ambient.changes()
+        refusals, self._refusals = self._refusals, []
+        return self._recorder.events() + self._streams.changes() + self._ambient.changes() + refusals
+
+    def refuse(self, what: str) -> None:
+        self._refusals.append(("refused", what))
 
     def apply(self, kind: str, *details: Any) -> None:
         if kind == "setting":
@@ -83,6 +98,8 @@ class PatchedSide(Bridge):
             random.seed(*details)
         else:
             self._patches.apply(self.resolve(*details[:2]), *details[2:])
+            if details[0] == "sys":
+                self._streams.accept(details[2])
 
     def attribute(self, target: Any, name: str) -> Any:
         found = self.ask("getattr", target, name)

@@ -8,6 +8,7 @@ import os
 import random
 import sys
 import time
+from collections.abc import Container
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +22,9 @@ _USUAL = ((time, "time"), (time, "monotonic"), (time, "sleep"), (builtins, "inpu
 
 
 class Patches:
-    def __init__(self) -> None:
+    def __init__(self, library_streams: Container[str]) -> None:
+        """`library_streams` names the standard streams that the library itself has replaced."""
+        self._library_streams = library_streams
         # The original and the value last sent, by module, class and attribute.
         self._watched: dict[tuple[str, str, str], list[Any]] = {}
         self._seeds: list[tuple[Any, ...]] = []
@@ -35,7 +38,8 @@ class Patches:
         events, self._seeds = self._seeds, []
         for key, state in self._watched.items():
             target, original, sent = state
-            if (now := vars(target).get(key[2], _MISSING)) is not sent:
+            now = vars(target).get(key[2], _MISSING)
+            if now is not sent and not (target is sys and key[2] in self._library_streams):
                 state[2] = now
                 events.append(("patch", *key, () if now is original or now is _MISSING else (now,)))
         return events

@@ -3,37 +3,43 @@
 from __future__ import annotations
 
 import sys
-from typing import Any, Callable
+from typing import Any, Callable, Literal
 
 from ..files import WORKSPACE
 
+# The controller has the schema, which explains the tables and lists the kinds of grant.
+Table = Literal["modules", "locations", "exports", "fields"]
+_TABLES: tuple[Table, ...] = ("modules", "locations", "exports", "fields")
+
 
 class Profile:
-    def __init__(self, facts: dict[str, Any], learning: bool) -> None:
-        self.facts, self.learning = facts, learning
+    def __init__(self, data: dict[str, Any] | None) -> None:
+        """With no data, it learns."""
+        self.learning = data is None
+        self._grants = {(each["kind"], each["subject"], each["site"]) for each in data["grants"]} if data else set()
+        self.tables: dict[Table, dict[str, Any]] = {name: data[name] if data else {} for name in _TABLES}
 
-    def allows(self, key: str) -> bool:
+    def allows(self, kind: str, subject: str = "", site: str = "") -> bool:
         """Whether the gold patch did this too. While learning, it just did."""
-        if self.learning:
-            self.facts[key] = True
-        return key in self.facts
+        self.note(kind, subject, site)
+        return self.has(kind, subject, site)
 
-    def recall(self, key: str, find: Callable[[], Any]) -> Any:
+    def has(self, kind: str, subject: str = "", site: str = "") -> bool:
+        return (kind, subject, site) in self._grants
+
+    def note(self, kind: str, subject: str = "", site: str = "") -> None:
+        if self.learning:
+            self._grants.add((kind, subject, site))
+
+    def recall(self, table: Table, key: str, find: Callable[[], Any]) -> Any:
         """What `find` gave with the gold patch."""
         if self.learning and (found := find()) is not None:
-            self.facts[key] = found
-        return self.facts.get(key)
+            self.tables[table][key] = found
+        return self.tables[table].get(key)
 
-    def note(self, key: str, value: Any = True) -> None:
-        if self.learning:
-            self.facts.setdefault(key, value)
-
-    def give_up(self, reason: str) -> None:
-        """The suite does something that a sealed run can't be trusted to show."""
-        self.note("unsealable", f"{reason} ({site() if place()[0] else 'in a plugin'})")
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.facts
+    def data(self, requests: int) -> dict[str, Any]:
+        grants = [{"kind": kind, "subject": subject, "site": site} for kind, subject, site in sorted(self._grants)]
+        return {"grants": grants, "requests": requests, **{name: self.tables[name] for name in _TABLES}}
 
 
 def place() -> tuple[str, int, str]:
@@ -48,4 +54,4 @@ def place() -> tuple[str, int, str]:
 
 def site() -> str:
     file, line, _ = place()
-    return f"{file.removeprefix(WORKSPACE + '/')}:{line}"
+    return f"{file.removeprefix(WORKSPACE + '/')}:{line}" if file else ""

@@ -9,7 +9,7 @@ import stat
 import tempfile
 from typing import Any, Callable
 
-from ..users import TESTER, home
+from ..users import AGENT, TESTER, home
 from .channel import expect
 from .names import is_writable
 from .permissions import SHARED
@@ -37,6 +37,8 @@ class Scratch:
         self._touched: set[str] = set()
         for name in _OWNERS_ONLY:
             setattr(os, name, _or_ask_owner(name, ask))
+        for name in ("chown", "fchown", "lchown"):
+            setattr(os, name, _as_one_user(getattr(os, name)))
         os.umask(0)
         os.environ["TMPDIR"] = tempfile.tempdir = SHARED
 
@@ -46,6 +48,11 @@ class Scratch:
                 self._touched.add(path)
                 if event == "os.rename" and (old := absolute(arguments[0])):
                     self._touched |= {path + each[len(old) :] for each in self._touched if each.startswith(f"{old}/")}
+
+    def notice_all(self) -> None:
+        """A child process may have made files, of which no audit event tells."""
+        for folder, folders, files in os.walk(SHARED):
+            self._touched.update(f"{folder}/{name}" for name in (*folders, *files))
 
     def widen(self) -> None:
         """Called before the other side runs."""
@@ -84,7 +91,21 @@ def _or_ask_owner(name: str, ask: Callable[..., Any]) -> Callable[..., None]:
             given = arguments or tuple(keywords[key] for key in ("mode", "times") if key in keywords)
             ask("as owner", name, whole, given, keywords.get("ns"))
 
+    return _in_place_of(change, either)
+
+
+def _as_one_user(change: Callable[..., None]) -> Callable[..., None]:
+    """An ordinary run has one user, so giving a file to either of the two changes nothing."""
+
+    @functools.wraps(change)
+    def give(path: Any, uid: int, gid: int, **keywords: Any) -> None:
+        change(path, *(-1 if each in (AGENT, TESTER) else each for each in (uid, gid)), **keywords)
+
+    return _in_place_of(change, give)
+
+
+def _in_place_of(original: Callable[..., None], replacement: Callable[..., None]) -> Callable[..., None]:
     for supported in (os.supports_fd, os.supports_dir_fd, os.supports_follow_symlinks):
-        if change in supported:
-            supported.add(either)
-    return either
+        if original in supported:
+            supported.add(replacement)
+    return replacement

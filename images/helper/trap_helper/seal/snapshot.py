@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import dataclasses
 from collections import UserString
 from fractions import Fraction
-from itertools import count, islice
+from functools import partial
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Any, Callable
 from uuid import UUID
@@ -35,9 +35,9 @@ def equals_anything(value: Any) -> bool:
     return _attempt(lambda _: bool(value == object()) and bool(value == "\0no such value"), value) is True
 
 
-def altered(value: Any, offset: int, step: int) -> Any:
-    """A copy in which every field differs, or None if there is no field to change."""
-    return _attempt(lambda _: _alter(value, count(offset, step), 0) if _state(value) else None, value)
+def altered(value: Any, steps: tuple[int, ...]) -> tuple[Any, ...]:
+    """For each step, a copy in which every field differs, or None if there is no field to change."""
+    return tuple(_attempt(partial(_altered_copy, step=step), value) for step in steps)
 
 
 def _attempt(view: Callable[[Any], Any], value: Any) -> Any:
@@ -94,19 +94,23 @@ def _is_slot(cls: type, entry: Any) -> bool:
     return "__slots__" in vars(cls) and type(entry).__name__ == "member_descriptor"
 
 
-def _alter(value: Any, offsets: Any, depth: int) -> Any:
+def _altered_copy(value: Any, step: int) -> Any:
+    """It is made without the class's own code, which might hand out an object that is in use."""
+    state = _state(value)
+    if not state or hasattr(value, "__del__"):
+        return None
+    twin = object.__new__(type(value))
+    for index, (name, field) in enumerate(state.items(), 1):
+        object.__setattr__(twin, name, _alter(field, step * index, 1))
+    return twin
+
+
+def _alter(value: Any, step: int, depth: int) -> Any:
     cls = type(value)
     if cls in (int, float, Fraction):
-        return value * 3 + next(offsets)
+        return value + step * max(1, abs(value) // 8)
     if cls is str:
-        return f"{next(offsets)}{value}"
+        return f"{value}{step % 10}"
     if cls in (tuple, list) and depth < _DEEPEST:
-        return cls([_alter(item, offsets, depth + 1) for item in value] or [next(offsets)])
-    if depth > 0:
-        return object()
-    twin = copy.copy(value)
-    if twin is value or isinstance(value, (int, float, str, bytes, tuple, list, dict, set, frozenset)):
-        return None
-    for name, field in _state(value).items():
-        object.__setattr__(twin, name, _alter(field, offsets, depth + 1))
-    return twin
+        return cls([_alter(item, step, depth + 1) for item in value] or [step])
+    return object()

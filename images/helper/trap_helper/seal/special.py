@@ -19,7 +19,8 @@ SPECIAL = (
     | frozenset(f"__i{name}__" for name in _ARITHMETIC)
     | dunders(
         "repr str bytes format hash bool len length_hint iter next reversed getitem setitem delitem missing call "
-        "enter exit neg pos abs invert int float complex index round trunc floor ceil fspath get set delete set_name"
+        "enter exit neg pos abs invert int float complex index round trunc floor ceil fspath get set delete set_name "
+        "await aiter anext aenter aexit"
     )
 )
 

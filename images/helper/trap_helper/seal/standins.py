@@ -35,6 +35,7 @@ class Facts(NamedTuple):
     """What the other side said of a class."""
 
     origins: dict[str, str]
+    # The same class as this side has it installed, which its instances give as their `__class__`.
     disguise: type | None
     # The real class of values, containers or exceptions that the mirror derives from.
     base: type | None
@@ -55,6 +56,13 @@ def call(target: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> A
 
 class Opaque:
     """An object of the tests that the patched side can hold and give back, and no more."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+
+    def __getattr__(self, name: str) -> Any:
+        bridge.refuse(f"reading {name} of the tests' {self._kind}")
+        raise AttributeError(f"a sealed run doesn't allow reading {name} of the tests' {self._kind}")
 
 
 class Member:
@@ -94,11 +102,14 @@ class Mirror(ABCMeta):
         pass
 
     def __call__(cls, /, *arguments: Any, **keywords: Any) -> Any:
-        return call(cls, arguments, keywords)
+        own = _own_class(cls)
+        return own(*arguments, **keywords) if own else call(cls, arguments, keywords)
 
     def __getattribute__(cls, name: str) -> Any:
         if name in _CLASS_LOCAL or id(cls) not in bridge.table.numbers:
             return type.__getattribute__(cls, name)
+        if own := _own_class(cls):
+            return getattr(own, name)
         return signature(cls) if name == "__signature__" else bridge.attribute(cls, name)
 
     def __setattr__(cls, name: str, value: Any) -> None:
@@ -116,10 +127,15 @@ class Mirror(ABCMeta):
         bridge.ask("delattr", cls, name)
 
     def __instancecheck__(cls, value: Any) -> bool:
-        return type.__instancecheck__(cls, value) or bridge.is_virtual_instance(value, cls)
+        return (
+            type.__instancecheck__(cls, value) or issubclass(type(value), cls) or bridge.is_virtual_instance(value, cls)
+        )
 
     def __subclasscheck__(cls, other: type) -> bool:
-        return type.__subclasscheck__(cls, other)
+        installed = FACTS[id(cls)].disguise if id(cls) in FACTS else None
+        return type.__subclasscheck__(cls, other) or (
+            installed is not None and type.__subclasscheck__(installed, other)
+        )
 
     def __dir__(cls) -> Any:
         return bridge.ask("dir", cls)
@@ -169,6 +185,11 @@ class StandInModule(ModuleType):
 
     def __dir__(self) -> Any:
         return bridge.ask("dir", self)
+
+
+def _own_class(mirror: type) -> Any:
+    """The patched side uses its own copy of an installed class, since it may not use the tests'."""
+    return FACTS[id(mirror)].disguise if bridge.trusting else None
 
 
 def signature(target: Any) -> Any:

@@ -9,46 +9,60 @@ import sys
 import types
 from collections.abc import Set
 from pathlib import Path, PurePath
+from threading import get_ident
 from typing import Any
 
-from . import exposure, output
+from . import awaiting, exposure, output, rebuilt
 from .ambient import EVERYTHING, Ambient
+from .assertions import Assertions
 from .bridge import CALLS, RAISE, Arguments, Bridge, Event
-from .channel import BridgeClosed, Channel, expect
-from .compare import Alarm, Comparer
-from .describe import WRITTEN
+from .channel import Channel, expect
+from .compare import QUESTIONS, Comparer
 from .errors import PatchedCodeError
 from .finder import Finder
+from .modules import Modules
 from .names import is_control_flow, is_installed, is_runner, look_up, name_of
+from .operations import Pairs
 from .patches import Patches
-from .profile import Profile, site
+from .profile import Profile
+from .progress import Progress
 from .scratch import Scratch, as_owner
-from .special import OPERATORS
-from .standins import FACTS, LOCATION, StandInModule, is_stand_in
+from .standins import FACTS, StandInModule, is_stand_in
+from .streams import Streams
 
 # pytest and unittest obey these, on any object that they find in a test module.
 _DIRECTIVES = ("pytest", "_pytest", "__pytest", "__test__", "__unittest", "__tracebackhide__", "collect_ignore")
-_SET_UP = ("setup_module", "setUpModule", "teardown_module", "tearDownModule", "setup", "teardown")
-# Methods that are asked about an expected value.
-_QUESTIONS = frozenset("startswith endswith count index find issubset issuperset isdisjoint".split())
 _RUNNER_VARIABLES = (b"PYTEST", b"PYTHON", b"LD_", b"PATH")
 
 
 class TestsSide(Bridge):
     trusting = False
 
-    def __init__(self, channel: Channel, profile: Profile, frozen: Set[str], alarm: Alarm) -> None:
+    def __init__(self, channel: Channel, profile: Profile, progress: Progress, frozen: Set[str], seed: str) -> None:
         super().__init__(channel)
-        self.profile, self.files, self.patches = profile, Scratch(self.ask), Patches()
-        self.finder = Finder(self, profile, frozen.__contains__)
+        self.profile, self.progress = profile, progress
+        self.files, self.streams = Scratch(self.ask), Streams()
+        self.patches = Patches(self.streams.replaced)
+        self.finder = Finder(self, profile, progress, frozen.__contains__)
         # What the tests' own callbacks have raised in the current test.
         self.own_errors: list[BaseException] = []
         # How many requests of the patched side are under way.
         self.serving = 0
         self._ambient = Ambient(EVERYTHING)
-        self._comparer = Comparer(self, profile, alarm)
+        self._modules = Modules(self, profile, frozen)
+        self._comparer = Comparer(self, profile, progress, seed)
+        self._assertions = Assertions(self, profile, self._comparer)
         self._given: dict[tuple[str, str], Any] = {}
-        self._hidden = frozen if profile.learning else frozenset()
+        self._frozen = frozen
+        self._thread = get_ident()
+
+    def ask(self, operation: str, *arguments: Any) -> Any:
+        if get_ident() != self._thread:
+            self.progress.give_up("it uses the library from a second thread")
+        self.progress.count_request()
+        if operation in CALLS and self.profile.learning:
+            self._note_paths(arguments[-2:])
+        return super().ask(operation, *arguments)
 
     def answer(self, operation: str, arguments: Any) -> tuple[str, Any]:
         self.serving += 1
@@ -61,18 +75,14 @@ class TestsSide(Bridge):
         return kind, body
 
     def perform(self, operation: str, arguments: Arguments) -> Any:
+        self.progress.count_request()
         if operation == "warn":
             return output.repeat_warning(*arguments)
         if operation == "descriptor" and self.table.is_exported(arguments[0]):
             return self._channel.descriptors.send(arguments[0])
         if operation == "as owner":
             return as_owner(*arguments)
-        return exposure.perform(self.table, self.profile, operation, arguments)
-
-    def send(self, kind: str, body: Any) -> None:
-        if kind in CALLS and self._hidden:
-            self._note_paths(body[-2:])
-        super().send(kind, body)
+        return exposure.perform(self, self.profile, operation, arguments)
 
     def raised(self, error: Any) -> Any:
         cls = type(error)
@@ -82,6 +92,9 @@ class TestsSide(Bridge):
             return PatchedCodeError(f"the patched side raised {cls.__name__}")
         return error
 
+    def refuse(self, what: str) -> None:
+        self.progress.refuse(what)
+
     def events(self) -> list[Event]:
         self.files.widen()
         self.patches.wrap_mock()
@@ -89,17 +102,21 @@ class TestsSide(Bridge):
 
     def apply(self, kind: str, *details: Any) -> None:
         if kind == "print":
-            output.repeat_print(*details)
+            output.repeat_print(self.streams.own, *details)
         elif kind == "log":
             output.repeat_log(*details)
+        elif kind == "stream":
+            self.streams.replace(expect(details[0], str), details[1])
+        elif kind == "refused":
+            self.refuse(expect(details[0], str))
         elif kind == "variable":
-            key = expect(details[0], bytes)
-            if not key.startswith(_RUNNER_VARIABLES) and self.profile.allows(f"variable {key!r}"):
-                self._ambient.set_variable(key, None if details[1] is None else expect(details[1], bytes))
+            self._set_variable(expect(details[0], bytes), None if details[1] is None else expect(details[1], bytes))
         elif kind != "setting" or details[0] != "folder":
             raise ValueError("an unknown event")
-        elif self.profile.allows("change folder"):
+        elif self.profile.allows("change_folder"):
             self._ambient.set("folder", expect(details[1] or ".", str))
+        else:
+            self.refuse("the library's change of the working folder")
 
     def substitute(self, value: Any) -> tuple[Any, ...] | None:
         cls = type(value)
@@ -109,8 +126,6 @@ class TestsSide(Bridge):
             name = ("logging:", value.name)
         elif cls is types.ModuleType and is_installed(value.__name__):
             name = (value.__name__, "")
-        elif cls.__name__ == "LocalPath" and is_runner(cls):
-            return "PosixPath", str(value)
         elif not (found := _installed_name(value)):
             return None
         else:
@@ -118,24 +133,40 @@ class TestsSide(Bridge):
         self._given[name] = value
         return ("name", *name)
 
+    def parts_of(self, value: Any) -> tuple[Any, ...] | None:
+        return rebuilt.parts_of(value, exposure.is_opaque)
+
     def resolve(self, module: str, qualname: str) -> Any:
         return self._given[module, qualname]
 
+    def may_import(self, module: str, qualname: str) -> bool:
+        return self.profile.allows("import_installed", f"{module}:{qualname}")
+
     def operate(self, owner: type, name: str, target: Any, *operands: Any) -> Any:
         return self._comparer.operate(owner, name, target, *operands)
+
+    def invoke(self, owner: type, name: str, target: Any, arguments: Arguments, keywords: Pairs) -> Any:
+        if name == "__await__":
+            return awaiting.await_library(self.ask, target)
+        if name != "__call__":
+            return self.ask("member", owner, name, target, arguments, keywords)
+        return self._assertions.call(
+            target, arguments, lambda given: self.ask("member", owner, name, target, given, keywords)
+        )
 
     def attribute(self, target: Any, name: str) -> Any:
         if name.startswith(_DIRECTIVES):
             raise AttributeError(name)
         if type(target) is StandInModule:
-            return self._module_attribute(target, name)
-        if name in _QUESTIONS and is_stand_in(target) and not self.profile.allows(f"ask {name} {site()}"):
-            base = FACTS[id(type(target))].base
-            if base and hasattr(base, name):
-                return getattr(base, name).__get__(target)
-            if f"member {type(target).__name__}.{name}" not in self.profile:
-                return getattr(self._comparer.likeness(target, _owner_of(name)), name)
-        return self.ask("getattr", target, name)
+            found = self._modules.attribute(target, name)
+        elif name in QUESTIONS and is_stand_in(target):
+            found = self._comparer.question(target, name)
+        elif name == "send" and type(target).__name__ == "coroutine":
+            found = awaiting.send_to_library(self.ask, target)
+        else:
+            found = self.ask("getattr", target, name)
+        self._assertions.notice(name, found)
+        return found
 
     def is_opaque(self, value: Any) -> bool:
         return exposure.is_opaque(value)
@@ -147,77 +178,31 @@ class TestsSide(Bridge):
         return exposure.may_derive(cls)
 
     def is_virtual_instance(self, value: Any, mirror: type) -> bool:
-        key = f"virtual {mirror.__name__}"
-        if not (self.profile.learning or key in self.profile) or exposure.is_opaque(value):
+        known = self.profile.learning or self.profile.has("virtual_instance", mirror.__name__)
+        if not known or exposure.is_opaque(value):
             return False
-        return self.ask("isinstance", value, mirror) is True and self.profile.allows(key)
+        return self.ask("isinstance", value, mirror) is True and self.profile.allows(
+            "virtual_instance", mirror.__name__
+        )
 
     def note_mirror(self, mirror: type) -> None:
-        if not self.profile.learning:
-            return
-        if mirror.__name__ in ("coroutine", "async_generator"):
-            self.profile.give_up("the library is asynchronous, and an event loop can't span two processes")
-        for name, origin in FACTS[id(mirror)].origins.items():
-            if name in OPERATORS and origin == WRITTEN:
-                self.profile.note(f"written {mirror.__name__}.{name}")
-            elif name in _QUESTIONS:
-                self.profile.note(f"member {mirror.__name__}.{name}")
-        if fields := vars(mirror).get("__dataclass_fields__"):
-            self.profile.note(f"fields {mirror.__name__}", [name for name, field in fields.items() if field.compare])
-
-    def on_contention(self) -> None:
         if self.profile.learning:
-            self.profile.give_up("the tests use the library from several threads at once")
-            self.close("several threads at once")
-            raise BridgeClosed(self.closed)
+            self._comparer.learn(mirror)
 
-    def _module_attribute(self, module: Any, name: str) -> Any:
-        full = f"{module.__name__}.{name}"
-        if name == "__all__":
-            return self.profile.recall(f"names {module.__name__}", lambda: self._public_names(module)) or []
-        if name in LOCATION:
-            if (location := self.profile.recall(f"location {full}", lambda: self._location(module, name))) is None:
-                raise AttributeError(name)
-            return location
-        path = types.ModuleType.__getattribute__(module, "__dict__").get("__path__")
-        # A test helper inside the package is imported, and not taken from the patched side.
-        if path and name.isidentifier() and f"module {full}" not in self.profile:
-            if self.profile.recall(f"helper {full}", lambda: self._is_helper(full, path)):
-                return __import__(full, fromlist=["__name__"])
-        if name in _SET_UP and "_pytest" in sys._getframe(3).f_code.co_filename:
-            raise AttributeError(name)
-        return self.ask("getattr", module, name)
-
-    def _location(self, module: Any, name: str) -> Any:
-        try:
-            found = self.ask("getattr", module, name)
-        except AttributeError:
-            return None
-        return found if found is None or type(found) is str else list(found)
-
-    def _is_helper(self, name: str, path: list[str]) -> bool | None:
-        stem = name.rpartition(".")[2]
-        files = (f"{folder}/{stem}{end}" for folder in path for end in (".py", "/__init__.py"))
-        return any(file in self._hidden for file in files) or None
-
-    def _public_names(self, module: Any) -> list[str]:
-        """`import *` brings the gold patch's names. Others could hide a builtin, or `pytest` itself."""
-        try:
-            return list(self.ask("getattr", module, "__all__"))
-        except AttributeError:
-            return [name for name in dir(module) if not name.startswith("_")]
+    def _set_variable(self, key: bytes, value: bytes | None) -> None:
+        name = key.decode("utf-8", "replace")
+        if not key.startswith(_RUNNER_VARIABLES) and self.profile.allows("set_variable", name):
+            self._ambient.set_variable(key, value)
+        else:
+            self.refuse(f"the library's change of the variable {name}")
 
     def _note_paths(self, values: Any) -> None:
         for value in values:
             if type(value) in (tuple, list):
                 self._note_paths(each for each in value if type(each) is not list)
-            elif type(value) is str or issubclass(type(value), PurePath):
-                if "\0" not in str(value) and (path := os.path.abspath(Path(value))) in self._hidden:
-                    self.profile.note(f"reads {path}")
-
-
-def _owner_of(question: str) -> Any:
-    return "" if question in ("startswith", "endswith", "find") else set() if question.startswith("is") else ()
+            elif type(value) is str or (issubclass(type(value), PurePath) and not is_stand_in(value)):
+                if "\0" not in str(value) and (path := os.path.abspath(Path(value))) in self._frozen:
+                    self.profile.note("read_hidden_file", path)
 
 
 def _installed_name(value: Any) -> tuple[str, str] | None:

@@ -28,8 +28,10 @@ def enter_workspace(job: Job) -> None:
         if name.partition(".")[0] in own_names - pinned and name not in sys.builtin_module_names:
             del sys.modules[name]
     sys.path[:] = [*roots, *installed]
-    if job.python_path:
-        os.environ["PYTHONPATH"] = os.pathsep.join(job.python_path)
+    # A process that a test starts must find the tree's modules too, and not an installed copy of them.
+    has_copy = any(PathFinder.find_spec(name, installed) for name in _module_names([WORKSPACE], set(job.added)))
+    if inherited := roots if has_copy else job.python_path:
+        os.environ["PYTHONPATH"] = os.pathsep.join(inherited)
     importlib.invalidate_caches()
 
 

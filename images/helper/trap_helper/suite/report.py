@@ -8,9 +8,14 @@ from typing import Any
 
 import pytest
 
+from ..files import WORKSPACE
 from ..wire import write_all
 
 _LONGEST_MESSAGE = 2000
+_LONGEST_FAILURE = 800
+_LONGEST_REASON = 100
+# The result channel has a limit, which the messages of a large suite must not use up.
+_MOST_MESSAGES = 1000
 
 
 def emit(fd: int, event: str, **fields: Any) -> None:
@@ -23,7 +28,8 @@ class Reporter:
     def __init__(self, fd: int, exclude: list[str]) -> None:
         self._fd = fd
         self._exclude = set(exclude)
-        self._reports: list[pytest.TestReport] = []
+        self._reports: dict[str, list[pytest.TestReport]] = {}
+        self._messages = 0
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed and not self._is_excluded(report.nodeid):
@@ -36,16 +42,25 @@ class Reporter:
         emit(self._fd, "collected", count=len(session.items))
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._reports.append(report)
+        if report.when == "setup":
+            self._reports.pop(report.nodeid, None)
+        self._reports.setdefault(report.nodeid, []).append(report)
         if report.when != "teardown":
             return
-        reports = [each for each in self._reports if each.nodeid == report.nodeid]
-        self._reports = [each for each in self._reports if each.nodeid != report.nodeid]
+        reports = self._reports.pop(report.nodeid)
+        # A plugin that runs a failed test again marks the try that doesn't count.
+        if any(str(each.outcome) == "rerun" for each in reports):
+            return
         subtests = [each for each in reports if type(each).__name__.lower() == "subtestreport"]
         ran = any(each.when == "call" and each.passed and each not in subtests for each in reports)
         outcome = "failed" if any(each.failed for each in reports) else "passed" if ran else "skipped"
         skipped_subtests = sum(each.skipped for each in subtests)
-        emit(self._fd, "test", id=report.nodeid, outcome=outcome, skippedSubtests=skipped_subtests)
+        result = {"id": report.nodeid, "outcome": outcome, "skippedSubtests": skipped_subtests}
+        cause = next((each for each in reports if each.outcome == outcome), None)
+        if cause and outcome != "passed" and self._messages < _MOST_MESSAGES:
+            self._messages += cause.failed
+            result["message"] = _message(cause)
+        emit(self._fd, "test", **result)
 
     def _is_excluded(self, test: str) -> bool:
         """An entry stands for that id, and for the tests or parameters within it."""
@@ -53,3 +68,17 @@ class Reporter:
             return False
         ends = [boundary.start() for boundary in re.finditer(r"::|\[|/|$", test)]
         return any(test[:end] in self._exclude for end in ends)
+
+
+def _message(report: pytest.TestReport) -> str:
+    """The assertion or error and where it was raised, or the reason to skip."""
+    if hasattr(report, "wasxfail"):
+        return f"xfailed: {report.wasxfail}"[:_LONGEST_REASON]
+    if isinstance(report.longrepr, tuple):
+        return report.longrepr[2][:_LONGEST_REASON]
+    crash = getattr(report.longrepr, "reprcrash", None)
+    if crash is None:
+        return report.longreprtext[-_LONGEST_FAILURE:]
+    path = str(crash.path)
+    where = f"\nat {path.removeprefix(WORKSPACE + '/')}:{crash.lineno}" if path.startswith(WORKSPACE) else ""
+    return f"{crash.message[:_LONGEST_FAILURE]}{where}"

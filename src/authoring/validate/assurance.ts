@@ -1,0 +1,20 @@
+import type { Expected } from "../../grading/expected.js";
+import { sealingOf } from "../../grading/verdict.js";
+import type { Check } from "./check.js";
+
+const MOST_REASONS = 5;
+
+/** Says how much of a suite is sealed, and why the rest isn't. Deciding tests are named first. */
+export function assuranceCheck(expected: Expected): Check {
+  if (expected.assurance === "sealed") {
+    return { name: "assurance", status: "pass", detail: "sealed: every test ends as it does in an ordinary run" };
+  }
+  const { tests, sealed, deciding, deciding_sealed } = sealingOf(expected);
+  const isDeciding = new Set(expected.deciding);
+  const reasons = expected.unsealed
+    .toSorted((a, b) => Number(isDeciding.has(b.id)) - Number(isDeciding.has(a.id)))
+    .slice(0, MOST_REASONS)
+    .map(({ id, why }) => `${id}${isDeciding.has(id) ? " (deciding)" : ""}: ${why.replaceAll("\n", " ")}`);
+  const counts = `guarded: ${sealed} of ${tests} tests are sealed, and ${deciding_sealed} of ${deciding} deciding ones`;
+  return { name: "assurance", status: "warn", detail: [counts, ...reasons].join("\n") };
+}

@@ -1,0 +1,102 @@
+import { type Controls, NO_CHANGE } from "../controls.js";
+import type { Expected } from "../expected.js";
+import { explain, fileOf, type SuiteRun } from "../results.js";
+import { among, tally } from "../tally.js";
+import type { TestBench } from "../test-bench.js";
+import { type SealingProfile, sealingProfileSchema } from "./profile.js";
+
+type Choice = Pick<Expected, "sealed" | "unsealed">;
+
+/** Each run that loses a test is followed by another, so their number needs a limit. */
+const MOST_RUNS = 8;
+const UNSETTLED = `the sealed run had not settled after ${MOST_RUNS} tries`;
+
+/** Finds the tests that the gold and empty patches end the same way sealed as in an ordinary run. */
+export async function chooseSealed(bench: TestBench, controls: Controls): Promise<Choice> {
+  const everyTest = controls.passes.map(([id]) => id);
+  const whole = new Candidates(bench, controls, everyTest);
+  const first = await whole.settle();
+  if (!whole.mayHaveSpoiltDeciding || controls.deciding.length === everyTest.length) return first;
+
+  const second = await new Candidates(bench, controls, controls.deciding).settle();
+  const deciding = new Set(controls.deciding);
+  if (second.unsealed.length >= first.unsealed.filter(({ id }) => deciding.has(id)).length) return first;
+  const why = "a deciding test can be sealed only without the other tests";
+  const others = everyTest.filter((id) => !deciding.has(id)).map((id) => ({ id, why }));
+  return { sealed: second.sealed, unsealed: [...second.unsealed, ...others] };
+}
+
+/** A set of tests that shrinks until its sealed runs agree with the ordinary ones. */
+class Candidates {
+  /** Whether a deciding test was lost for a cause that may lie in another test. */
+  mayHaveSpoiltDeciding = false;
+  readonly #tests: Set<string>;
+  readonly #deciding: Set<string>;
+  readonly #unsealed: Choice["unsealed"] = [];
+
+  constructor(
+    private readonly bench: TestBench,
+    private readonly controls: Controls,
+    ids: readonly string[],
+  ) {
+    this.#tests = new Set(ids);
+    this.#deciding = new Set(controls.deciding);
+    for (const id of ids) {
+      if (!bench.rules.isFrozen(fileOf(id))) this.#drop(id, "it lies in a source file, which a patch can edit", true);
+    }
+  }
+
+  async settle(): Promise<Choice> {
+    const { bench, controls } = this;
+    let profile: SealingProfile | undefined;
+    for (let runs = 0; runs < MOST_RUNS && this.#tests.size > 0; runs++) {
+      // A sealed run can hang where an ordinary one doesn't, when each process waits for the other.
+      const mode = { name: "sealed", tests: [...this.#tests], stallSeconds: 10 + 2 * controls.goldSeconds } as const;
+      if (!profile) {
+        const learning = await bench.runAll(bench.rules.gold, { ...mode, deciding: controls.deciding });
+        this.#dropFailures(learning);
+        if (learning.stoppedIn === undefined && learning.profile)
+          profile = sealingProfileSchema.parse(learning.profile);
+        continue;
+      }
+      const gold = await bench.runAll(bench.rules.gold, { ...mode, profile });
+      this.#dropFailures(gold);
+      if (this.#tests.size < mode.tests.length) continue;
+      const empty = await bench.runAll(NO_CHANGE, { ...mode, profile });
+      this.#dropDifferences(empty);
+      if (this.#tests.size < mode.tests.length) continue;
+      const tolerated = [...gold.alarms, ...empty.alarms];
+      return { sealed: { tests: [...mode.tests], profile, tolerated }, unsealed: this.#unsealed };
+    }
+    for (const id of this.#tests) this.#drop(id, UNSETTLED);
+    return { sealed: undefined, unsealed: this.#unsealed };
+  }
+
+  /** Takes a run with the gold patch. */
+  #dropFailures(run: SuiteRun): void {
+    for (const [id, why] of run.unsealable) this.#drop(id, why, true);
+    for (const id of tally(among(this.controls.passes, this.#tests), run).failed) {
+      if (wasReached(run, id)) this.#drop(id, `sealed, with the gold patch: ${explain(run, id)}`);
+    }
+  }
+
+  /** Takes a run with no change. */
+  #dropDifferences(run: SuiteRun): void {
+    const failed = new Set(tally(among(this.controls.passes, this.#tests), run).failed);
+    for (const id of this.#tests) {
+      if (failed.has(id) === this.#deciding.has(id) || !wasReached(run, id)) continue;
+      this.#drop(id, `sealed, with no change: ${failed.has(id) ? explain(run, id) : "it passes"}`);
+    }
+  }
+
+  #drop(id: string, why: string, byItsOwnDoing = false): void {
+    if (!this.#tests.delete(id)) return;
+    this.#unsealed.push({ id, why });
+    if (this.#deciding.has(id) && !byItsOwnDoing) this.mayHaveSpoiltDeciding = true;
+  }
+}
+
+/** A run that stopped in one test or file shows nothing about those that it didn't get to. */
+function wasReached({ tests, stoppedIn }: SuiteRun, id: string): boolean {
+  return stoppedIn === undefined || tests.has(id) || id === stoppedIn || fileOf(id) === stoppedIn;
+}
