@@ -13,7 +13,7 @@ const GRANT_KINDS = [
   "compile_text",
   // Changes that the library makes to the tests' process, or to their classes.
   "set_variable",
-  "change_folder",
+  "change_setting",
   "replace_method",
   "replace_runner_code",
   // Questions that show the library what a test expects, and the decoys that go with them.

@@ -9,6 +9,8 @@ import sys
 import time
 from typing import Any, Callable
 
+from . import clock
+
 _getcwd = os.getcwd
 _environment: dict[bytes, bytes] = vars(os.environ)["_data"]
 
@@ -94,6 +96,7 @@ _READ: dict[str, Callable[[], Any]] = {
     "levels": _levels,
     "decimal": _precision,
     "recursion": sys.getrecursionlimit,
+    "clock": clock.frozen_time,
 }
 _WRITE: dict[str, Callable[[Any], Any]] = {
     "folder": _enter,
@@ -102,5 +105,6 @@ _WRITE: dict[str, Callable[[Any], Any]] = {
     "levels": _set_levels,
     "decimal": _set_precision,
     "recursion": sys.setrecursionlimit,
+    "clock": clock.freeze,
 }
 EVERYTHING = tuple(_READ)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 from abc import ABC, abstractmethod
 from typing import Any, NoReturn
@@ -19,6 +20,7 @@ Event = tuple[Any, ...]
 RETURN, RAISE = "return", "raise"
 # These requests end with the arguments and the keywords of a call.
 CALLS = ("call", "member")
+_collect = gc.collect
 
 
 class Bridge(ABC):
@@ -87,6 +89,11 @@ class Bridge(ABC):
             return expect(kind, str), body
         except Exception as error:
             self._fail(error)
+
+    def collect(self, generation: int = 2) -> int:
+        """Collects garbage here, and has the next message name all that this side no longer holds."""
+        self.table.sweep_in_full()
+        return _collect(generation)
 
     def close(self, reason: str) -> None:
         self.closed = self.closed or reason

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import enum
+from sys import intern
 from typing import TYPE_CHECKING, Any
 
 from . import containers, errors
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from .bridge import Bridge
 
 _DEEPEST = 200
+_LONGEST_INTERNED = 64
 
 
 class Decoder:
@@ -41,7 +43,13 @@ class Decoder:
         return self._values(body), [expect(number, int) for number in dropped]
 
     def _values(self, items: Any) -> list[Any]:
-        return [self._tagged(item) if type(item) in (list, dict) else item for item in expect(items, list)]
+        return [self._value(item) for item in expect(items, list)]
+
+    def _value(self, item: Any) -> Any:
+        if type(item) is str:
+            # A short text that crosses twice is one object, as a test or a library may check with `is`.
+            return intern(item) if len(item) <= _LONGEST_INTERNED else item
+        return self._tagged(item) if type(item) in (list, dict) else item
 
     def _tagged(self, item: Any) -> Any:
         tag = expect(expect(item, list)[0], str)

@@ -37,7 +37,11 @@ def create_error(cls: type, arguments: tuple[Any, ...]) -> Any:
     layout: Any = cls
     while layout.__flags__ & HEAP_TYPE:
         layout = layout.__base__
-    return layout.__new__(cls)
+    error = layout.__new__(cls)
+    if issubclass(cls, StopIteration):
+        # The interpreter crashes on one that has no value at all.
+        vars(StopIteration)["value"].__set__(error, None)
+    return error
 
 
 def state_of(error: BaseException, with_attributes: bool) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from .bridge import Bridge
 from .channel import expect
-from .names import is_control_flow, is_installed, is_runner
+from .names import is_control_flow, is_installed, is_made_up, is_runner
 from .operations import OPERATIONS
 from .profile import Profile
 from .special import SPECIAL, dunders, is_dunder
@@ -32,6 +32,8 @@ def is_opaque(value: Any) -> bool:
         return "__builtins__" in value
     if issubclass(cls, type):
         return is_runner(value)
+    if cls is types.ModuleType:
+        return not is_made_up(value)
     return issubclass(cls, _INTERNALS) or is_runner(cls)
 
 

@@ -71,6 +71,9 @@ def make_mirror(bridge: Bridge, description: Description, bases: list[Any]) -> t
 class _Barrier:
     """Stands between mirrors and their installed ancestors, so that those don't hear of a new subclass."""
 
+    # A class of this package would make its subclasses count as the test runner's.
+    __module__ = "builtins"
+
     def __init_subclass__(cls, **keywords: Any) -> None:
         pass
 

@@ -82,6 +82,11 @@ def is_installed(module_name: object) -> bool:
     return not is_writable(vars(module).get("__file__") or "")
 
 
+def is_made_up(module: types.ModuleType) -> bool:
+    """Whether a module was never imported or run, and holds only what was put into it."""
+    return vars(module).get("__spec__") is None and "__builtins__" not in vars(module)
+
+
 def is_runner(cls: type) -> bool:
     """Whether a class is pytest's or unittest's, or derives from one that is."""
     modules = [str(vars(base).get("__module__")) for base in cls.__mro__]

@@ -34,7 +34,7 @@ class Recorder(logging.Handler):
         logging.root.addHandler(self)
         warnings.simplefilter("always")
         warnings.simplefilter("ignore", ResourceWarning)
-        warnings.showwarning = lambda message, category, filename, lineno, *_: warn(message, filename, lineno)
+        warnings.showwarning = lambda message, category, file, line, *_: warn(message, file, line, _module_of(file))
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if record.exc_info else None
@@ -54,8 +54,17 @@ class Recorder(logging.Handler):
         return events
 
 
+def _module_of(file: str) -> str:
+    """A filter can name the module to which a warning is attributed. Its code is on the stack."""
+    frame: Any = sys._getframe(1)
+    while frame and frame.f_code.co_filename != file:
+        frame = frame.f_back
+    return str(frame.f_globals.get("__name__", file)) if frame else file
+
+
 def repeat_print(stream: Callable[[str], Any], number: int, text: str) -> None:
-    stream(_STREAMS[number]).write(expect(text, str))
+    if (target := stream(_STREAMS[number])) is not None:
+        target.write(expect(text, str))
 
 
 def repeat_log(name: str, level: int, message: str, where: Any, error: Any, extra: Any) -> None:
@@ -68,11 +77,10 @@ def repeat_log(name: str, level: int, message: str, where: Any, error: Any, extr
         logger.handle(record)
 
 
-def repeat_warning(warning: Any, filename: str, line: int) -> None:
+def repeat_warning(warning: Any, filename: str, line: int, module: str) -> None:
     """The tests' own filters decide, so this may raise the warning."""
     if not issubclass(type(warning), Warning):
         raise TypeError("not a warning")
-    module = None
     if "/trap_helper/" in expect(filename, str) or filename.startswith("<frozen"):
         filename, line, module = place()
-    warnings.warn_explicit(warning, type(warning), filename, expect(line, int), module or filename)
+    warnings.warn_explicit(warning, type(warning), filename, expect(line, int), expect(module, str) or filename)

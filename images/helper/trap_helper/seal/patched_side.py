@@ -31,7 +31,7 @@ class PatchedSide(Bridge):
     def __init__(self, channel: Channel) -> None:
         super().__init__(channel)
         self._files = scratch.Scratch(self.ask)
-        self._ambient = Ambient(("folder",))
+        self._ambient = Ambient(("folder", "path"))
         self._recorder = Recorder(lambda *warning: self.ask("warn", *warning))
         self._patches, self._streams = Applier(), StreamWatcher()
         self._refusals: list[Event] = []
@@ -52,6 +52,7 @@ class PatchedSide(Bridge):
             "members": snapshot.items,
             "altered": snapshot.altered,
             "equals_anything": snapshot.equals_anything,
+            "collect": self.collect,
             "asserts": makes_assertions,
             "await": Loop().run,
             "spawn": children.spawn,
@@ -98,7 +99,7 @@ class PatchedSide(Bridge):
             random.seed(*details)
         else:
             self._patches.apply(self.resolve(*details[:2]), *details[2:])
-            if details[0] == "sys":
+            if details[:2] == ("sys", ""):
                 self._streams.accept(details[2])
 
     def attribute(self, target: Any, name: str) -> Any:
@@ -122,7 +123,7 @@ class PatchedSide(Bridge):
         found: Any = importlib.import_module(module)
         for part in filter(None, qualname.split(".")):
             found = getattr(found, part)
-        if not isinstance(found, types.ModuleType):
+        if not isinstance(found, (types.ModuleType, dict)):
             self._named[id(found)] = (found, module, qualname)
         return found
 
@@ -139,6 +140,7 @@ class PatchedSide(Bridge):
         sys.addaudithook(audit)
         enter_workspace(job)
         rewiring.Curtain()
+        self._ambient.changes()
         run_site_hooks(job)
 
     def _subclass(self, number: int, recipe: tuple[Any, ...], keywords: tuple[Any, ...]) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import functools
+import operator
 import os
 import random
 import sys
@@ -25,7 +26,7 @@ class Patches:
     def __init__(self, library_streams: Container[str]) -> None:
         """`library_streams` names the standard streams that the library itself has replaced."""
         self._library_streams = library_streams
-        # The original and the value last sent, by module, class and attribute.
+        # The namespace, the original and the value last sent, by module, class and attribute.
         self._watched: dict[tuple[str, str, str], list[Any]] = {}
         self._seeds: list[tuple[Any, ...]] = []
         self._sees_mock = False
@@ -37,9 +38,9 @@ class Patches:
     def changes(self) -> list[tuple[Any, ...]]:
         events, self._seeds = self._seeds, []
         for key, state in self._watched.items():
-            target, original, sent = state
-            now = vars(target).get(key[2], _MISSING)
-            if now is not sent and not (target is sys and key[2] in self._library_streams):
+            namespace, original, sent = state
+            now = namespace.get(key[2], _MISSING)
+            if now is not sent and not (key[:2] == ("sys", "") and key[2] in self._library_streams):
                 state[2] = now
                 events.append(("patch", *key, () if now is original or now is _MISSING else (now,)))
         return events
@@ -61,6 +62,15 @@ class Patches:
             return get_original(patch)
 
         patcher.get_original = watching
+        dict_patcher = sys.modules["unittest.mock"]._patch_dict
+        patch_dict = dict_patcher._patch_dict
+
+        def watching_modules(patch: Any) -> None:
+            for name in patch.values if patch.in_dict is sys.modules or patch.in_dict == "sys.modules" else ():
+                self._watch_module(name)
+            patch_dict(patch)
+
+        dict_patcher._patch_dict = watching_modules
 
     def _wrap_monkeypatch(self) -> None:
         set_attribute = pytest.MonkeyPatch.setattr
@@ -71,6 +81,20 @@ class Patches:
             self._watch(*patcher._setattr[-1])
 
         pytest.MonkeyPatch.setattr = watching  # type: ignore[method-assign, assignment]
+        set_item = pytest.MonkeyPatch.setitem
+
+        @functools.wraps(set_item)
+        def watching_modules(patcher: Any, dic: Any, name: Any, value: Any) -> None:
+            if dic is sys.modules:
+                self._watch_module(name)
+            set_item(patcher, dic, name, value)
+
+        pytest.MonkeyPatch.setitem = watching_modules  # type: ignore[method-assign, assignment]
+
+    def _watch_module(self, name: str) -> None:
+        """A test puts None or a fake into `sys.modules` to take an optional dependency away, or to supply it."""
+        before = sys.modules.get(name, _MISSING)
+        self._watched.setdefault(("sys", "modules", name), [sys.modules, before, before])
 
     def _wrap_seed(self) -> None:
         seed = random.seed
@@ -92,7 +116,7 @@ class Patches:
         covered = target is sys and name in ("stdout", "stderr", "argv", "path")
         if is_installed(owner[0]) and not covered and "pytest" not in owner[0]:
             before = original[0] if original else vars(target).get(name, _MISSING)
-            self._watched.setdefault((*owner, name), [target, before, before])
+            self._watched.setdefault((*owner, name), [vars(target), before, before])
 
 
 class Applier:
@@ -102,8 +126,12 @@ class Applier:
         self._originals: dict[tuple[int, str], Any] = {}
 
     def apply(self, target: Any, name: str, replacement: tuple[Any, ...]) -> None:
-        original = self._originals.setdefault((id(target), name), vars(target).get(name, _MISSING))
+        is_modules = target is sys.modules
+        namespace = target if is_modules else vars(target)
+        original = self._originals.setdefault((id(target), name), namespace.get(name, _MISSING))
+        if not replacement:
+            del self._originals[id(target), name]
         if replacement or original is not _MISSING:
-            setattr(target, name, replacement[0] if replacement else original)
-        elif name in vars(target):
-            delattr(target, name)
+            (operator.setitem if is_modules else setattr)(target, name, replacement[0] if replacement else original)
+        elif name in namespace:
+            (operator.delitem if is_modules else delattr)(target, name)

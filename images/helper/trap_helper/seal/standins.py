@@ -18,10 +18,11 @@ if TYPE_CHECKING:
 # A process has one.
 bridge: Bridge
 
-_CLASS_LOCAL = (frozenset(filter(is_dunder, dir(type))) | dunders("dataclass_fields dataclass_params")) - (
+_CLASS_LOCAL = (frozenset(filter(is_dunder, dir(type))) | dunders("copy dataclass_fields dataclass_params")) - (
     SPECIAL | dunders("doc init new annotations")
 )
 _MODULE_LOCAL = dunders("name class spec loader package path file cached warningregistry")
+_PLACE = dunders("spec loader package file")
 LOCATION = dunders("file path")
 _NOT_SENT = dunders("classcell qualname dict weakref orig_bases static_attributes firstlineno")
 
@@ -43,6 +44,7 @@ class Facts(NamedTuple):
 
 # By id() of the mirror. A mirror lives as long as the process.
 FACTS: dict[int, Facts] = {}
+_PLACES: dict[tuple[str, str], Any] = {}
 _REPLACED: dict[tuple[int, str], list[Any]] = {}
 
 
@@ -175,16 +177,29 @@ class StandInModule(ModuleType):
 
     def __setattr__(self, name: str, value: Any) -> None:
         imported = sys.modules.get(f"{self.__name__}.{name}", self) is value
-        if name in _MODULE_LOCAL or (imported and type(value) is not StandInModule):
+        by_import = sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")
+        if name in _PLACE and not by_import:
+            # `monkeypatch` undoes itself with the value that it read, which is this side's own.
+            original = _original_place(self, name)
+            bridge.ask("setattr", self, name, original if value == getattr(self, name, None) else value)
+        elif name in _MODULE_LOCAL or (imported and type(value) is not StandInModule):
             ModuleType.__setattr__(self, name, value)
-        elif not (imported and sys._getframe(1).f_code.co_filename.startswith("<frozen importlib")):
+        elif not (imported and by_import):
             bridge.ask("setattr", self, name, value)
 
     def __delattr__(self, name: str) -> None:
+        if name in _PLACE:
+            _original_place(self, name)
         bridge.ask("delattr", self, name)
 
     def __dir__(self) -> Any:
         return bridge.ask("dir", self)
+
+
+def _original_place(module: ModuleType, name: str) -> Any:
+    if (module.__name__, name) not in _PLACES:
+        _PLACES[module.__name__, name] = bridge.ask("getattr", module, name)
+    return _PLACES[module.__name__, name]
 
 
 def _own_class(mirror: type) -> Any:

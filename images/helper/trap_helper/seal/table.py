@@ -62,6 +62,9 @@ class Table:
             self.watcher.forget(number)
         return value
 
+    def sweep_in_full(self) -> None:
+        self._budget = len(self._loose)
+
     def sweep(self) -> list[int]:
         """Forgets what is no longer used here. A large table is scanned in full only now and then."""
         self._budget += _SCANNED_PER_MESSAGE

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import inspect
 import logging
 import os
@@ -21,7 +22,7 @@ from .compare import QUESTIONS, Comparer
 from .errors import PatchedCodeError
 from .finder import Finder
 from .modules import Modules
-from .names import is_control_flow, is_installed, is_runner, look_up, name_of
+from .names import is_control_flow, is_installed, is_made_up, is_runner, look_up, name_of
 from .operations import Pairs
 from .patches import Patches
 from .profile import Profile
@@ -55,6 +56,7 @@ class TestsSide(Bridge):
         self._given: dict[tuple[str, str], Any] = {}
         self._frozen = frozen
         self._thread = get_ident()
+        gc.collect = self.collect
 
     def ask(self, operation: str, *arguments: Any) -> Any:
         if get_ident() != self._thread:
@@ -63,6 +65,14 @@ class TestsSide(Bridge):
         if operation in CALLS and self.profile.learning:
             self._note_paths(arguments[-2:])
         return super().ask(operation, *arguments)
+
+    def collect(self, generation: int = 2) -> int:
+        """A test that collects garbage means the library's too."""
+        found = super().collect(generation)
+        if self.progress.current and not self.closed and get_ident() == self._thread:
+            self.ask("collect")
+            found += super().collect(generation)
+        return found
 
     def answer(self, operation: str, arguments: Any) -> tuple[str, Any]:
         self.serving += 1
@@ -111,12 +121,10 @@ class TestsSide(Bridge):
             self.refuse(expect(details[0], str))
         elif kind == "variable":
             self._set_variable(expect(details[0], bytes), None if details[1] is None else expect(details[1], bytes))
-        elif kind != "setting" or details[0] != "folder":
-            raise ValueError("an unknown event")
-        elif self.profile.allows("change_folder"):
-            self._ambient.set("folder", expect(details[1] or ".", str))
+        elif kind == "setting":
+            self._change_setting(*details)
         else:
-            self.refuse("the library's change of the working folder")
+            raise ValueError("an unknown event")
 
     def substitute(self, value: Any) -> tuple[Any, ...] | None:
         cls = type(value)
@@ -124,7 +132,7 @@ class TestsSide(Bridge):
             name = ("sys", "stdout" if value is sys.stdout else "stderr")
         elif cls in (logging.Logger, logging.RootLogger):
             name = ("logging:", value.name)
-        elif cls is types.ModuleType and is_installed(value.__name__):
+        elif cls is types.ModuleType and is_installed(value.__name__) and not is_made_up(value):
             name = (value.__name__, "")
         elif not (found := _installed_name(value)):
             return None
@@ -188,6 +196,16 @@ class TestsSide(Bridge):
     def note_mirror(self, mirror: type) -> None:
         if self.profile.learning:
             self._comparer.learn(mirror)
+
+    def _change_setting(self, name: str, value: Any) -> None:
+        if name not in ("folder", "path"):
+            raise ValueError("not a setting that the library can change")
+        if not self.profile.allows("change_setting", name):
+            self.refuse(f"the library's change of {'the working folder' if name == 'folder' else 'sys.path'}")
+        elif name == "folder":
+            self._ambient.set(name, expect(value or ".", str))
+        else:
+            self._ambient.set(name, [entry for entry in expect(value, tuple) if type(entry) is str])
 
     def _set_variable(self, key: bytes, value: bytes | None) -> None:
         name = key.decode("utf-8", "replace")
