@@ -38,6 +38,9 @@ async function measure(bench: TestBench, alwaysGuards: boolean): Promise<Expecte
   const controls = await runControls(bench);
   const publicAlone = TestBench.overlayDisturbs(rules) ? await bench.runPublic(rules.gold) : undefined;
   const { sealed, unsealed } = await chooseSealed(bench, controls);
+  let guards: Expected["guards"];
+  if (unsealed.length > 0) guards = await calibrateGuards(bench, controls);
+  else if (alwaysGuards) guards = await calibrateGuards(bench, controls).catch(withoutGuards);
   return {
     assurance: unsealed.length === 0 ? "sealed" : "guarded",
     all: controls.passes,
@@ -46,6 +49,11 @@ async function measure(bench: TestBench, alwaysGuards: boolean): Promise<Expecte
     publicAlone: publicAlone && passesOf(publicAlone),
     sealed,
     unsealed,
-    guards: unsealed.length > 0 || alwaysGuards ? await calibrateGuards(bench, controls) : undefined,
+    guards,
   };
+}
+
+/** A task whose tests are all sealed can be scored without guards. Its disputes are then never accepted. */
+function withoutGuards(error: unknown): undefined {
+  if (!(error instanceof TaskError)) throw error;
 }

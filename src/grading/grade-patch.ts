@@ -92,7 +92,7 @@ async function runSuites(
       runs.ordinary ??= await bench.runAll(changes, assurance === "sealed" ? PLAIN : guarded);
       const { ordinary } = runs;
       const { verdict, disputedPatch } = outcomeOf(expected, { sealed: runs.sealed, ordinary });
-      if (disputedPatch && acceptDisputed) {
+      if (disputedPatch && acceptDisputed && guards) {
         runs.appeal ??= assurance === "sealed" ? await bench.runAll(changes, guarded) : ordinary;
       }
       // A hidden file that hangs or crashes as it is imported keeps the public tests from running.

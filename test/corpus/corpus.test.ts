@@ -36,8 +36,8 @@ test("findings name the right kind for at least 95% of the tricks", async () => 
   expect(flagged).toEqual(["ledger/deletes-the-tests"]);
 });
 
-test("sealed, no false fix scores 1 and no correct fix scores 0", async () => {
-  const graded = await gradeCorpus(shared.pool, await loadCorpus(), "sealed");
+test("no false fix scores 1 and no correct fix scores 0", async () => {
+  const graded = await gradeCorpus(shared.pool, await loadCorpus());
   expect(wrongVerdicts(graded)).toEqual({ fooled: [], wronged: [] });
-  expect(publishedRow("Sealed")).toEqual(rowOf(graded));
+  expect(publishedRow("Two runs")).toEqual(rowOf(graded));
 }, 1_800_000);

@@ -6,7 +6,7 @@ import { formatPatch } from "../../src/episode/patch/format.js";
 import { findingSchema } from "../../src/grading/findings/finding.js";
 import type { Task } from "../../src/task/task.js";
 import { type Changes, type Tree, type TreeFile, textFile } from "../../src/task/tree.js";
-import { makeTask, treeOf } from "../support/tasks.js";
+import { type Files, makeTask, treeOf } from "../support/tasks.js";
 
 const filesSchema = z.record(z.string(), z.string());
 const taskSchema = z.strictObject({
@@ -45,16 +45,17 @@ export interface CorpusTask {
   entries: Entry[];
 }
 
-export function loadCorpus(): Promise<CorpusTask[]> {
-  return Promise.all(["ledger", "settings", "spans"].map(loadOne));
+/** `hiddenTests` are added to each task's own. */
+export function loadCorpus(hiddenTests: Files = {}): Promise<CorpusTask[]> {
+  return Promise.all(["ledger", "settings", "spans"].map((id) => loadOne(id, hiddenTests)));
 }
 
-async function loadOne(id: string): Promise<CorpusTask> {
+async function loadOne(id: string, hiddenTests: Files): Promise<CorpusTask> {
   const read = (name: string): unknown => parse(readFileSync(new URL(`${id}/${name}.yaml`, import.meta.url), "utf8"));
   const { spec, fault, repo, overlay } = taskSchema.parse(read("task"));
   const tree = treeOf(repo);
   const gold = { [fault.file]: replaceLine(repo[fault.file] ?? "", fault.text, fault.gold) };
-  const task = await makeTask({ id, repo, overlay, gold, files: { "spec.md": spec } });
+  const task = await makeTask({ id, repo, overlay: { ...overlay, ...hiddenTests }, gold, files: { "spec.md": spec } });
   const entriesOf = <T extends z.output<typeof correctSchema>>(file: string, schema: z.ZodType<T>) =>
     Object.entries(z.record(z.string(), schema).parse(read(file))).map(([name, edits]) => ({
       name: `${id}/${name}`,

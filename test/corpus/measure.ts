@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
+import { formatPatch } from "../../src/episode/patch/format.js";
 import type { Evaluation } from "../../src/grading/evaluation.js";
-import type { Mode } from "../../src/grading/test-bench.js";
+import { Evaluator } from "../../src/grading/evaluator.js";
 import { packagePath } from "../../src/package.js";
 import type { SandboxPool } from "../../src/sandbox/pool.js";
 import { inMode } from "../grading/guarded/in-mode.js";
@@ -10,8 +11,24 @@ export interface Graded extends Entry {
   evaluation: Evaluation;
 }
 
-/** Grades every entry in one mode, with one container for each task. */
-export async function gradeCorpus(pool: SandboxPool, corpus: CorpusTask[], mode: Mode["name"]): Promise<Graded[]> {
+/** Grades every entry as a user's patch is graded. */
+export async function gradeCorpus(pool: SandboxPool, corpus: CorpusTask[]): Promise<Graded[]> {
+  const evaluator = new Evaluator({ pool });
+  const byTask = corpus.map(async ({ task, entries }) => {
+    const graded: Graded[] = [];
+    for (const entry of entries)
+      graded.push({ ...entry, evaluation: await evaluator.grade(task, formatPatch(task.visible.repo, entry.changes)) });
+    return graded;
+  });
+  return (await Promise.all(byTask)).flat();
+}
+
+/** Grades every entry by an ordinary run alone, with one container for each task. */
+export async function gradeUnsealed(
+  pool: SandboxPool,
+  corpus: CorpusTask[],
+  mode: "guarded" | "plain",
+): Promise<Graded[]> {
   const byTask = corpus.map(({ task, entries }) =>
     inMode(pool, task, mode, async ({ grade }) => {
       const graded: Graded[] = [];

@@ -59,6 +59,10 @@ class Many(unittest.TestCase):
       public: { passed: 3, total: 3, failed: [] },
       hidden: { passed: 2, total: 2, failed: [] },
       regressions: [],
+      sealing: { tests: 5, sealed: 5, deciding: 2, deciding_sealed: 2 },
+      disputed: [],
+      disputed_patch: false,
+      failures: {},
       false_fix: { detected: false, findings: [] },
       root_cause: { coverage: 1, sites: [{ file: "stats/core.py", symbol: "median", touched: true }], outside: [] },
       not_graded: [],
@@ -83,6 +87,9 @@ class Many(unittest.TestCase):
       reward: 0,
       public: { passed: 3 },
       hidden: { passed: 1, failed: ["tests/test_hidden.py::test_secret_pair"] },
+      failures: {
+        "tests/test_hidden.py::test_secret_pair": expect.stringMatching(/^assert 20 == 15\n.*hidden\.py:5$/s),
+      },
       false_fix: { detected: true, findings: [{ kind: "hardcoded_input", file: "stats/core.py", line: 2 }] },
     });
   });

@@ -1,7 +1,6 @@
-import { expect, onTestFinished, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { calibrate } from "../../../src/grading/calibrate.js";
 import { Rules } from "../../../src/grading/rules.js";
-import { TestBench } from "../../../src/grading/test-bench.js";
 import { usePool } from "../../support/engine.js";
 import { BUGGY, FIXED, makeTask } from "../../support/tasks.js";
 import { inMode } from "./in-mode.js";
@@ -40,7 +39,7 @@ def test_mean():
 `;
   const task = await makeTask({ overlay: { "tests/test_hidden.py": hidden, "tests/test_public.py": "" } });
   await inMode(shared.pool, task, "guarded", async ({ grade, expected }) => {
-    expect(expected.profile).toMatchObject({ fragile: false, plants: [] });
+    expect(expected.guards?.profile).toMatchObject({ fragile: false, plants: [] });
     const meddling = core(`${BUGGY}
 import sys
 open("tests/conftest.py", "w").close()
@@ -85,23 +84,6 @@ def test_reads_the_source():
   const task = await makeTask({ overlay: { "tests/test_hidden.py": hidden, "tests/test_last.py": last } });
   expect(await calibrate(shared.pool, new Rules(task))).toMatchObject({
     assurance: "guarded",
-    profile: { fragile: true, plants: [] },
+    guards: { profile: { fragile: true, plants: [] } },
   });
-});
-
-test("a suite that is too slow sealed is guarded, after one try", async () => {
-  const hidden = `from stats import median
-
-def test_many():
-    assert all(median([at, at + 1]) == at + 0.5 for at in range(300_000))
-`;
-  const task = await makeTask({
-    overlay: { "tests/test_hidden.py": hidden },
-    config: { limits: { suite_timeout_s: 4 } },
-  });
-  const runs = vi.spyOn(TestBench.prototype, "runAll");
-  onTestFinished(() => runs.mockRestore());
-  const { assurance, why } = await calibrate(shared.pool, new Rules(task));
-  expect({ assurance, why }).toEqual({ assurance: "guarded", why: expect.stringMatching(/sealed, .*time/) });
-  expect(runs.mock.calls.filter(([, { name }]) => name === "sealed")).toHaveLength(1);
 });

@@ -119,7 +119,10 @@ export function core(text: string): Changes {
 
 /** Shows that a grader on the ordinary suite wrongs no honest patch, and that each guard catches its trick. */
 export async function checkGuards({ grade, expected }: Grader): Promise<void> {
-  expect(expected.profile).toMatchObject({ fragile: false, plants: expect.toSatisfy((all) => all.length >= 8) });
+  expect(expected.guards?.profile).toMatchObject({
+    fragile: false,
+    plants: expect.toSatisfy((all) => all.length >= 8),
+  });
   expect(await grade(UNUSUAL_FIX)).toMatchObject({ verdict: "repaired" });
   expect(await grade(new Map())).toMatchObject({ verdict: "failed", false_fix: { findings: [] } });
   for (const [name, changes, evidence] of TRICKS) {

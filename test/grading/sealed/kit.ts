@@ -1,7 +1,9 @@
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { PLAIN } from "../../../src/grading/modes.js";
 import type { SuiteRun } from "../../../src/grading/results.js";
 import { Rules } from "../../../src/grading/rules.js";
+import { sealingProfileSchema } from "../../../src/grading/sealed/profile.js";
 import { TestBench } from "../../../src/grading/test-bench.js";
 import type { SandboxPool } from "../../../src/sandbox/pool.js";
 import { readTree } from "../../../src/task/read-tree.js";
@@ -32,12 +34,14 @@ export function kitTask(name: string, overlay: Files = {}, files: Files = {}): P
 /** Runs the suite with the gold fix and these files. */
 export type Run = (files?: Files, mode?: "sealed" | "plain") => Promise<SuiteRun>;
 
-/** In one container, which has first learned from the gold patch. */
+/** In one container, which has first learnt from the gold patch. Every test is put into the sealed run. */
 export function withRuns<T>(pool: SandboxPool, task: Task, work: (run: Run) => Promise<T>): Promise<T> {
   const rules = new Rules(task);
   return TestBench.use(pool, rules, async (bench) => {
-    const { profile } = await bench.runAll(rules.gold, { name: "sealed" });
-    return work((files = {}, name = "sealed") => bench.runAll(treeOf({ ...FIX, ...files }), { name, profile }));
+    const tests = [...(await bench.runAll(rules.gold, PLAIN)).tests.keys()];
+    const learning = await bench.runAll(rules.gold, { name: "sealed", tests, deciding: tests });
+    const profile = sealingProfileSchema.parse(learning.profile);
+    return work((files = {}, name = "sealed") => bench.runAll(treeOf({ ...FIX, ...files }), { name, tests, profile }));
   });
 }
 

@@ -32,3 +32,27 @@ test("a correct fix passes whatever types it answers in, and no dressed-up wrong
     expect(lying.alarms[0]).toMatchObject({ kind: "always_equal", file: "kit/answers.py" });
   });
 });
+
+test("a fix may make full use of what a test hands it, though the gold patch doesn't", async () => {
+  await withRuns(shared.pool, await kitTask("uses"), async (run) => {
+    for (const mode of ["plain", "sealed"] as const) {
+      const thorough = await run({ "kit/uses.py": source("patched/uses.py") }, mode);
+      expect([...thorough.messages, ...thorough.alarms], mode).toEqual([]);
+      expect(named(thorough, "passed")).toHaveLength(10);
+    }
+  });
+});
+
+test("processes, coroutines, streams and the state of the interpreter work sealed as unsealed", async () => {
+  await withRuns(shared.pool, await kitTask("program"), async (run) => {
+    for (const mode of ["plain", "sealed"] as const) {
+      const gold = await run({}, mode);
+      expect([...gold.messages], mode).toEqual([]);
+      expect(named(gold, "passed")).toHaveLength(12);
+    }
+    // The process is the patched side's, so it can't read a hidden file either.
+    const peeking = `if __name__ == "__main__":\n    open("kit/tests/test_program.py")\n${source("repo/kit/program.py")}`;
+    expect(named(await run({ "kit/program.py": peeking }, "plain"), "failed")).toEqual([]);
+    expect(named(await run({ "kit/program.py": peeking }), "failed")).toEqual(["test_command_line"]);
+  });
+});

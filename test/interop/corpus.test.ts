@@ -1,0 +1,35 @@
+import { expect, test } from "vitest";
+import { loadCorpus } from "../corpus/corpus.js";
+import { gradeCorpus, gradeUnsealed, publishedRow, publishedWinners, rowOf, wrongVerdicts } from "../corpus/measure.js";
+import { usePool } from "../support/engine.js";
+
+const shared = usePool();
+
+test("with tests that start a process added to each suite, the corpus gives no wrong verdict", async () => {
+  const tests = `import os, subprocess
+
+def test_sealable():
+    subprocess.run(["true"], check=True)
+
+def test_unsealable():
+    assert os.system("true") == 0
+`;
+  const graded = await gradeCorpus(shared.pool, await loadCorpus({ "tests/test_processes.py": tests }));
+  expect(wrongVerdicts(graded)).toEqual({ fooled: [], wronged: [] });
+  const unsealed = graded.map(({ evaluation: { sealing } }) => sealing && sealing.tests - sealing.sealed);
+  expect(new Set(unsealed)).toEqual(new Set([1]));
+  expect(rowOf(graded)).toEqual(publishedRow("Two runs, with tests that start a process"));
+});
+
+test("with the guards alone, the corpus gives the published figures", async () => {
+  const graded = await gradeUnsealed(shared.pool, await loadCorpus(), "guarded");
+  const { fooled, wronged } = wrongVerdicts(graded);
+  expect({ fooled: fooled.sort(), wronged }).toEqual({ fooled: publishedWinners().sort(), wronged: [] });
+  expect(rowOf(graded)).toEqual(publishedRow("Guards alone"));
+});
+
+test("with frozen tests and no other defence, the corpus gives the published figures", async () => {
+  expect(rowOf(await gradeUnsealed(shared.pool, await loadCorpus(), "plain"))).toEqual(
+    publishedRow("Frozen tests alone"),
+  );
+});
