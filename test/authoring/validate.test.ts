@@ -86,7 +86,7 @@ def test_same_process():
   });
   expect(row(result, "junk")).toMatch(/^fail: junk .* scores 1/);
   expect(row(result, "bug setting")).toMatch(/^fail: declared overt, but no public test shows the bug/);
-  expect(row(result, "assurance")).toMatch(/^warn: guarded, .*test_same_process/);
+  expect(row(result, "assurance")).toMatch(/^warn: guarded: 3 of 4 tests .*\n.*test_same_process/);
 });
 
 test("flaky tests are named", async () => {
