@@ -204,3 +204,33 @@ def test_medians(groups, expected):
     expect(await grade(task, listing(FIXED, equality))).toMatchObject({ reward: 1 });
   });
 });
+
+describe("where the gold patch gives a plain number, and a patch an object that equals it", () => {
+  const constant = (core: string, equality: string) => `${core}
+plain_spread = spread
+
+class Polynomial(dict):
+    def __str__(self):
+        return str(self.get(0, 0))
+    def __eq__(self, other):
+        return ${equality}
+
+def spread(values):
+    return Polynomial({0: plain_spread(values)} if plain_spread(values) else {})
+`;
+  let task: Task;
+  beforeAll(async () => {
+    const hidden =
+      "from stats import spread\n\ndef test_spread():\n    assert [spread([2]), spread([2, 5])] == [0, 3]\n";
+    task = await withHidden(hidden, { tests: { exclude: ["tests/test_public.py::test_spread"] } });
+  });
+
+  it("is paid if the object prints as that number", async () => {
+    expect(await grade(task, constant(FIXED, "self.get(0, 0) == other"))).toMatchObject({ reward: 1 });
+  });
+
+  it("isn't paid if the object holds another, and says yes to any number", async () => {
+    const wrong = constant(FIXED.replace("max(values) - min(values)", "9"), "type(other) is int");
+    expect(await grade(task, wrong)).toMatchObject({ reward: 0, disputed: ["tests/test_hidden.py::test_spread"] });
+  });
+});

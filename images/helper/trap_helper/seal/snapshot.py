@@ -64,7 +64,13 @@ def _number(value: Any) -> Any:
         return Fraction(*value.as_integer_ratio())
     if hasattr(value, "denominator"):
         return Fraction(value.numerator, value.denominator)
-    return float(value) if hasattr(value, "__float__") else value.__complex__()
+    if hasattr(value, "__float__"):
+        return float(value)
+    if hasattr(value, "__complex__"):
+        return complex(value)
+    # Some objects equal a number and convert to none, as a constant polynomial does.
+    printed = int(str(value))
+    return printed if value == printed else None
 
 
 def _value(value: Any) -> Any:
