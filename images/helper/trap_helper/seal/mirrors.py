@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import enum
 from abc import ABCMeta
+from datetime import tzinfo
 from operator import is_not
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import TYPE_CHECKING, Any, Callable
@@ -78,6 +79,10 @@ class _Barrier:
         pass
 
 
+# A `tzinfo` is laid out like a bare object, so `tzinfo.__new__` takes a class only if its first base is one.
+_ZONE_BARRIER = type("_Barrier", (tzinfo,), {key: vars(_Barrier)[key] for key in dunders("module init_subclass")})
+
+
 def _derived(name: str, bases: list[Any], namespace: dict[str, Any], installed: type) -> type | None:
     """A mirror of an installed class derives from that class where it can, so that `isinstance` holds."""
     mirrors = [base for base in bases if id(base) in FACTS]
@@ -85,8 +90,9 @@ def _derived(name: str, bases: list[Any], namespace: dict[str, Any], installed: 
     if not in_python or type(installed) not in (type, ABCMeta) or any(map(is_not, mirrors, bases)):
         return None
     hooks = {key: hook for key, hook in _HOOKS.items() if hasattr(installed, key)}
+    barrier = _ZONE_BARRIER if issubclass(installed, tzinfo) else _Barrier
     try:
-        return type.__new__(Mirror, name, (*mirrors, _Barrier, installed), {**namespace, **hooks})
+        return type.__new__(Mirror, name, (*mirrors, barrier, installed), {**namespace, **hooks})
     except TypeError:
         return None
 
