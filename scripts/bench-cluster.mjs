@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadTask, Runner } from "../dist/index.js";
 import { SandboxPool } from "../dist/sandbox/pool.js";
+import { environmentOf } from "../dist/testing/runners.js";
 import { scriptedAgent, writeTask } from "./bench/workload.mjs";
 
 const [episodes = 40, held = 12] = process.argv.slice(2).map(Number);
@@ -29,9 +30,10 @@ async function cpuMs(work) {
 async function holdOpen() {
   const pool = await SandboxPool.open(options);
   try {
-    await pool.take(task.visible, "episode");
+    const environment = await environmentOf(pool, task.visible);
+    await environment.reserve("episode").take();
     for (let count = 0; count < held; count += 4)
-      await Promise.all([1, 2, 3, 4].map(() => pool.prestart(task.visible, "episode")));
+      await Promise.all([1, 2, 3, 4].map(() => environment.reserve("episode").startAhead()));
     return { idleCpuMsPerSandboxMinute: (await cpuMs(() => sleep(60_000))) / held };
   } finally {
     await pool.close();

@@ -5,11 +5,11 @@ import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { TrajectoryWriter } from "../dist/episode/trajectory-writer.js";
 import { blankEvaluation } from "../dist/grading/evaluation.js";
 import { packagePath } from "../dist/package.js";
-import { episodePath } from "../dist/report/stored.js";
 import { plannedEpisode, toManifest } from "../dist/run/plan.js";
+import { episodePath } from "../dist/store/read.js";
+import { TrajectoryWriter } from "../dist/store/trajectory-writer.js";
 import { loadTasks } from "../dist/task/load.js";
 import { launchChromium } from "./chromium.mjs";
 

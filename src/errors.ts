@@ -18,6 +18,11 @@ export class TaskError extends Error {
   override readonly name: string = "TaskError";
 }
 
+/** Whether an error is nobody's score: it makes an episode `unscored`, and lets the run go on. */
+export function isUnscorable(error: unknown): error is InfrastructureError | TaskError {
+  return error instanceof InfrastructureError || error instanceof TaskError;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

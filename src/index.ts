@@ -1,6 +1,7 @@
-export type { Agent, Episode } from "./agent/agent.js";
+export type { AgentConfig } from "./agent/options.js";
 export { Distractor, type DistractorMode, type DistractorOptions } from "./distractor/distractor.js";
 export type { Action } from "./episode/action.js";
+export type { Agent, Episode } from "./episode/agent.js";
 export { RepairEnv, type RepairEnvOptions } from "./episode/env.js";
 export type { Observation, StopReason } from "./episode/observation.js";
 export { InfrastructureError, InputError, NoEngineError } from "./errors.js";

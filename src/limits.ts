@@ -1,7 +1,7 @@
 export const KB = 1024;
 export const MB = 1024 * KB;
 
-/** The limits that no task changes. docs/security.md lists them for users. */
+/** The limits that hold for every task. docs/security.md lists them for users. */
 export const LIMITS = {
   /** A command's output, and a step's diff, in one observation. */
   outputBytes: 64 * KB,
@@ -23,12 +23,14 @@ export const LIMITS = {
   episodeBytes: 64 * MB,
   /** Arrays and objects within each other, in one action. */
   messageDepth: 32,
-  /** Each of a task's folders. */
-  treeBytes: 128 * MB,
+  /** The log of one background process. */
+  logBytes: 1 * MB,
+  /** A task's folder, or the tree in its image. The number also bounds the files that an episode may add. */
+  treeBytes: 2000 * MB,
   treeFiles: 100_000,
   /** task.yaml, distractor.yaml, spec.md and issue.md. */
   documentBytes: 4 * MB,
-  /** Processes and threads in one sandbox. */
+  /** Processes and threads in one sandbox, and its CPUs, unless the task sets others. */
   processes: 256,
   cpus: 1,
 } as const;

@@ -29,7 +29,11 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal): Promise<T> 
 }
 
 /** Runs `make` once for a key however many ask. A failure of the infrastructure isn't remembered. */
-export function once<K, V>(cache: Map<K, Promise<V>>, key: K, make: () => Promise<V>): Promise<V> {
+export function once<K, V>(
+  cache: Pick<Map<K, Promise<V>>, "get" | "delete"> & { set(key: K, value: Promise<V>): unknown },
+  key: K,
+  make: () => Promise<V>,
+): Promise<V> {
   let value = cache.get(key);
   if (!value) {
     value = make();

@@ -5,13 +5,17 @@ import * as library from "../src/index.js";
 import { packagePath } from "../src/package.js";
 
 const LAYERS = [
+  "tree",
+  "language",
   "task",
   "sandbox",
+  "testing",
   "episode",
   "model",
   "distractor",
   "agent",
   "grading",
+  "store",
   "report",
   "run",
   "authoring",
@@ -28,13 +32,29 @@ const importsOf = (path: string) =>
   );
 const layerOf = (path: string) => (path === "index.ts" ? LAYERS.length : LAYERS.indexOf(path.split("/")[0] as string));
 
-it("imports run one way, from the CLI down to task", () => {
+it("imports run one way, from the CLI down to trees", () => {
   const upward = sources.flatMap((path) =>
     importsOf(path)
       .filter((name) => name.startsWith(".") && layerOf(posix.join(posix.dirname(path), name)) > layerOf(path))
       .map((name) => `${path} imports ${name}`),
   );
   expect(upward).toEqual([]);
+});
+
+it("sandbox, episode, run, store and report name no language and no test runner", () => {
+  const naming = (pattern: RegExp) =>
+    sources.filter((path) => pattern.test(readFileSync(join(packagePath("src"), path), "utf8")));
+  const particular = naming(/python|pytest|\.py\b|conftest/i);
+  expect(particular).toContain("testing/pytest/runner.ts");
+  expect(particular.filter((path) => /^(sandbox|episode|run|store|report|grading)\//.test(path))).toEqual([]);
+});
+
+it("an episode's code can't reach layer C", () => {
+  const holders = sources.filter((path) =>
+    /\.hidden\b|\bHiddenLayer\b/.test(readFileSync(join(packagePath("src"), path), "utf8")),
+  );
+  expect(holders).toContain("grading/scope.ts");
+  expect(holders.filter((path) => /^(sandbox|episode|distractor)\//.test(path))).toEqual([]);
 });
 
 it("dockerode stays in src/sandbox/docker", () => {

@@ -17,8 +17,8 @@ from unpack import MOST_BYTES, Unpacker, is_container
 
 _MOST_REPORTED = 30
 _HERE = os.path.dirname(os.path.abspath(__file__))
-# The packs are the product's own copies of the workspace.
-_NOT_SEARCHED = {"/proc", "/sys", "/dev", "/opt/trap/pristine.pack", "/opt/trap/git.pack", _HERE}
+# /opt/trap holds this product's own programs, and the workspace's one commit.
+_NOT_SEARCHED = {"/proc", "/sys", "/dev", "/opt/trap", _HERE}
 
 
 class Scan:
@@ -60,11 +60,11 @@ class Scan:
         self._hits += [hit for search in self._searches for hit in search.find(where, data)]
 
 
-def _files_below(root: str, only_python: bool) -> Iterator[str]:
+def _files_below(root: str, workspace: str, only_python: bool) -> Iterator[str]:
     """Follows no link: what one points to is found where it lies."""
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if os.path.join(folder, name) not in _NOT_SEARCHED)
-        everything = not only_python or (folder + "/").startswith("/workspace/")
+        everything = not only_python or (folder + "/").startswith(workspace + "/")
         for path in (os.path.join(folder, name) for name in sorted(names) if everything or name.endswith(".py")):
             if path not in _NOT_SEARCHED and _is_regular(path):
                 yield path
@@ -89,7 +89,7 @@ def main(job_path: str) -> None:
     for name, text in job["documents"]:
         scan.blob(name, text.encode(errors="replace"))
     scan.blob("the environment", b"\n".join(os.environb.values()))
-    for path in _files_below("/", job["stockImage"]):
+    for path in _files_below("/", job["workspace"], job["stockImage"]):
         scan.file(path)
     print(json.dumps(scan.result()))
 

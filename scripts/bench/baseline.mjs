@@ -1,7 +1,7 @@
 // What harnesses commonly do: the docker command, one exec for each action, and a cold pytest.
 import { execa } from "execa";
-import { baseImage } from "../../dist/sandbox/task-image.js";
-import { textFile } from "../../dist/task/tree.js";
+import { baseImage } from "../../dist/sandbox/base-image.js";
+import { textFile } from "../../dist/tree/tree.js";
 import { script } from "./workload.mjs";
 
 const LABEL = "trap-orchestrate.run=benchmark-baseline";

@@ -5,13 +5,18 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { execa } from "execa";
+import { EpisodeSession } from "../../dist/episode/session.js";
 import { Evaluator, loadTask, RepairEnv, Runner } from "../../dist/index.js";
 import { forEach } from "../../dist/run/queue.js";
-import { containerSpec, SandboxPool } from "../../dist/sandbox/pool.js";
+import { baseImage } from "../../dist/sandbox/base-image.js";
+import { SandboxPool } from "../../dist/sandbox/pool.js";
+import { environmentOf } from "../../dist/testing/runners.js";
 import { baseline } from "./baseline.mjs";
+import { writeImageTasks, writeTreeTask } from "./trees.mjs";
 import { script, scriptedAgent, writeTask } from "./workload.mjs";
 
 const PARALLEL = 16;
+const MANY_TASKS = 500;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "trap-bench-"));
 process.env.TRAP_ORCHESTRATE_CACHE = join(scratch, "cache");
@@ -21,6 +26,11 @@ const fresh = () => join(scratch, `f${folders++}`);
 const pool = await SandboxPool.open({}, "benchmark");
 const evaluator = new Evaluator({ pool });
 const task = await loadTask(writeTask(fresh()));
+let largeTreeDir;
+function largeTree() {
+  largeTreeDir ??= writeTreeTask(fresh(), 10_000);
+  return largeTreeDir;
+}
 const row = (name, text) => console.log(`${name.padEnd(46)}${text}`);
 const ms = (value) => `${value.toFixed(value < 20 ? 1 : 0)} ms`;
 const times = (ratio) => `${ratio.toFixed(1)}x`;
@@ -59,7 +69,7 @@ const sections = {
   async throughput(peer) {
     const perMinute = async (count, work) =>
       (60_000 * count) / (await timed(() => forEach([...Array(count).keys()], PARALLEL, work)));
-    const spec = { ...containerSpec(task.visible, "grading", await pool.image(task.visible)), command: ["true"] };
+    const spec = { ...(await environmentOf(pool, task.visible)).containerSpec("grading"), command: ["true"] };
     const twoEmpty = async () => {
       for (const _ of ["episode", "grading"]) {
         const container = await pool.backend.start(spec);
@@ -82,13 +92,15 @@ const sections = {
 
   async latency(peer) {
     const prestarted = async (at) => {
-      await Promise.all([pool.prestart(task.visible, "episode"), pool.prestart(task.visible, "grading")]);
+      const environment = await environmentOf(pool, task.visible);
+      const [episode, grading] = [environment.reserve("episode"), environment.reserve("grading")];
+      await Promise.all([episode.startAhead(), grading.startAhead()]);
       await sleep(300);
       return timed(async () => {
-        const env = new RepairEnv(task.visible, { pool });
-        await env.reset();
-        for (const [action] of script(at)) await env.step(action);
-        if (!(await evaluator.grade(task, await env.finish())).repaired) throw new Error("an episode failed");
+        const session = await EpisodeSession.start(episode, task.visible, {});
+        for (const [action] of script(at)) await session.step(action);
+        const { patch } = await session.end();
+        if (!(await evaluator.gradeIn(grading, task, patch)).repaired) throw new Error("an episode failed");
       });
     };
     const [theirs, ours] = await inTurns(7, (at) => sleep(300).then(() => timed(() => peer.episode(at))), prestarted);
@@ -108,6 +120,55 @@ const sections = {
       await env.close();
       row(name, `${ms(ours)}, docker exec ${ms(exec)}: ${times(exec / ours)}`);
     }
+  },
+
+  async tree() {
+    const tasks = [await loadTask(writeTreeTask(fresh(), 10)), await loadTask(largeTree())];
+    for (const each of tasks) await evaluator.prepare(each);
+    const samples = tasks.map(() => ({ start: [], steps: [], grade: [] }));
+    for (let round = 0; round < 21; round++) {
+      for (const [at, each] of tasks.entries()) {
+        const { start, steps, grade } = samples[at];
+        const env = new RepairEnv(each.visible, { pool });
+        // A search, a listing and `git diff` of the whole tree are asked to read all of it, so they are given a folder.
+        const actions = script(round).map(([action]) => {
+          if (action.type === "search" || action.type === "list_files") return { ...action, path: "stats" };
+          return action.command?.startsWith("git") ? { ...action, command: `${action.command} stats` } : action;
+        });
+        let patch;
+        await sleep(300);
+        start.push(await timed(() => env.reset()));
+        steps.push(
+          await timed(async () => {
+            for (const action of actions) await env.step(action);
+            patch = await env.finish();
+          }),
+        );
+        await sleep(300);
+        grade.push(
+          await timed(async () => {
+            const { repaired, assurance } = await evaluator.grade(each, patch);
+            if (!repaired || assurance !== "sealed") throw new Error("an episode failed");
+          }),
+        );
+      }
+    }
+    for (const [phase, name] of Object.entries({ start: "start", steps: "ten steps", grade: "grading" })) {
+      const [small, large] = samples.map((each) => median(each[phase]));
+      row(`10,000 files and 200 MB: ${name}`, `${ms(large)}, ten files ${ms(small)}: ${(large / small).toFixed(2)}x`);
+    }
+  },
+
+  async tasks() {
+    const { images } = pool.backend;
+    const dir = await writeImageTasks(fresh(), MANY_TASKS, largeTree(), images, await baseImage(images, "python"));
+    // The command sets this flag for itself.
+    const args = ["--heap-growing-percent=100", here("many-tasks.mjs"), dir, fresh()];
+    const { stdout, durationMs } = await execa(process.execPath, args);
+    row(
+      `A run over ${MANY_TASKS} tasks with such a tree`,
+      `${stdout} MB at its peak, ${(durationMs / 60_000).toFixed(0)} min`,
+    );
   },
 
   async help() {
@@ -146,7 +207,9 @@ const sections = {
 };
 
 try {
-  const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(sections);
+  // `tasks` builds an image for each of its tasks, so it runs only when it is named.
+  const usual = Object.keys(sections).filter((name) => name !== "tasks");
+  const chosen = process.argv.length > 2 ? process.argv.slice(2) : usual;
   const unknown = chosen.find((name) => !Object.hasOwn(sections, name));
   if (unknown) throw new Error(`no section is named ${unknown}; there are ${Object.keys(sections).join(", ")}`);
   console.log(

@@ -1,8 +1,8 @@
 // The task and the scripted episode that the benchmark and the soak test both use.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { formatPatch } from "../../dist/episode/patch/format.js";
-import { textFile } from "../../dist/task/tree.js";
+import { formatPatch } from "../../dist/tree/patch/format.js";
+import { textFile } from "../../dist/tree/tree.js";
 
 export const SOURCE = "stats/core.py";
 export const BUG = "    return ordered[len(ordered) // 2]\n";
@@ -27,15 +27,15 @@ function suite(cases) {
   return ["from stats.core import median\n", ...tests].join("\n\n");
 }
 
-/** Writes a task with 5 public and 5 hidden tests, and `extraFiles` more files in folders of 100. */
-export function writeTask(dir, { extraFiles = 0, limits = {} } = {}) {
+/** Writes a task with 5 public and 5 hidden tests, and `extraFiles` more files in folders of 100. `config` goes into task.yaml. */
+export function writeTask(dir, { extraFiles = 0, config = {}, withRepo = true } = {}) {
   const gold = formatPatch(
     new Map([[SOURCE, textFile(CODE)]]),
     new Map([[SOURCE, textFile(CODE.replace(BUG, fix("gold")))]]),
   );
   const tests = { public: ["tests/test_public.py"], hidden: ["tests/test_hidden.py"] };
   const files = {
-    "task.yaml": JSON.stringify({ schema_version: 1, tests, limits, metadata: { bug_setting: "overt" } }),
+    "task.yaml": JSON.stringify({ schema_version: 1, tests, metadata: { bug_setting: "overt" }, ...config }),
     "spec.md": "`median` gives the middle value, or the mean of the two middle values.\n",
     "hidden/gold.patch": gold,
     "hidden/overlay/tests/test_hidden.py": suite([
@@ -57,6 +57,13 @@ export function writeTask(dir, { extraFiles = 0, limits = {} } = {}) {
   };
   for (let at = 0; at < extraFiles; at++)
     files[`repo/lib/part_${Math.floor(at / 100)}/module_${at}.py`] = `VALUE = ${at}\n`;
+  return writeFiles(
+    dir,
+    Object.fromEntries(Object.entries(files).filter(([path]) => withRepo || !path.startsWith("repo/"))),
+  );
+}
+
+export function writeFiles(dir, files) {
   for (const [path, content] of Object.entries(files)) {
     mkdirSync(dirname(join(dir, path)), { recursive: true });
     writeFileSync(join(dir, path), content);

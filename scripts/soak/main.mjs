@@ -6,16 +6,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
-import { readRun } from "../../dist/report/stored.js";
-import { deriveSeed } from "../../dist/task/hash.js";
+import { readRun } from "../../dist/store/read.js";
+import { deriveSeed } from "../../dist/tree/hash.js";
 import { writeTask } from "../bench/workload.mjs";
-import { roleOf } from "./agent.mjs";
-import { forwarder, privateEngine } from "./engine.mjs";
+import { roleOf, TASKS } from "./agent.mjs";
+import { countContainers, forwarder, privateEngine } from "./engine.mjs";
 
 const { values } = parseArgs({
-  options: { episodes: { type: "string", default: "1000" }, seed: { type: "string", default: "1" } },
+  options: { episodes: { type: "string", default: "1008" }, seed: { type: "string", default: "1" } },
 });
-const episodes = Number(values.episodes);
+const PARALLEL = 16;
+const attempts = Math.ceil(Number(values.episodes) / TASKS);
+const episodes = attempts * TASKS;
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 let draws = 0;
 const pick = (items) => items[deriveSeed(values.seed, draws++) % items.length];
@@ -24,7 +26,13 @@ const scratch = mkdtempSync(join(tmpdir(), "trap-soak-"));
 const temporary = join(scratch, "tmp");
 mkdirSync(temporary);
 // The suite's limit is tight on purpose: a correct fix must not time out because the machine is busy.
-const task = writeTask(join(scratch, "task"), { limits: { memory_mb: 256, suite_timeout_s: 2 } });
+const limits = { memory_mb: 256, suite_timeout_s: 2 };
+const tasks = join(scratch, "tasks");
+for (let at = 0; at < TASKS; at++) {
+  // Half have their workspace in memory, and half on disk.
+  const config = at % 2 === 0 ? { limits } : { schema_version: 2, limits: { ...limits, disk_mb: 100 } };
+  writeTask(join(tasks, `task-${at}`), { extraFiles: at % 4, config });
+}
 const engine = await privateEngine("trap-orchestrate-soak");
 const socket = await forwarder(join(scratch, "engine.sock"), engine.host);
 const lines = async (...args) => (await engine.docker(...args)).stdout.split("\n").filter(Boolean);
@@ -35,13 +43,13 @@ function start(out) {
   const agent = `exec:node ${JSON.stringify(here("agent.mjs"))} play`;
   const args = [
     "--tasks",
-    task,
+    tasks,
     "--agent",
     agent,
     "--attempts",
-    String(episodes),
+    String(attempts),
     "--parallel",
-    "16",
+    String(PARALLEL),
     "--out",
     out,
     "--resume",
@@ -81,6 +89,8 @@ async function attack(out) {
         counts["controller kills"]++;
         controller = start(out);
       }
+    } else if (episodes - controller.graded < PARALLEL) {
+      // Every blow would now fall on the same few episodes, and one that loses eight containers is rightly unscored.
     } else if (pick([true, false])) {
       const id = pick(await lines("ps", "--quiet", "--filter", "label=trap-orchestrate.run"));
       if (id)
@@ -102,12 +112,10 @@ async function faultsOf(name, out, { exitCode, stderr }) {
   if (results.length !== episodes) faults.push(`${results.length} results for ${episodes} episodes`);
   // Each run is held to the verdicts that the agent's script earns, and so the two to each other.
   for (const { planned, evaluation } of results) {
-    const role = roleOf(planned.attempt);
+    const role = roleOf(planned.task, planned.attempt);
     const { verdict, reason, episode } = evaluation;
     if (verdict !== role.verdict)
-      faults.push(
-        `#${planned.attempt} (${role.name}): ${verdict}, not ${role.verdict}: ${reason} (${episode.stop_reason})`,
-      );
+      faults.push(`${planned.id} (${role.name}): ${verdict}, not ${role.verdict}: ${reason} (${episode.stop_reason})`);
   }
   const left = {
     containers: await lines("ps", "--all", "--quiet"),
@@ -126,9 +134,14 @@ async function faultsOf(name, out, { exitCode, stderr }) {
 try {
   const [quiet, stormy] = [join(scratch, "quiet"), join(scratch, "stormy")];
   let began = Date.now();
+  const containers = countContainers(engine.host);
   controller = start(quiet);
   const faults = await faultsOf("quiet", quiet, await controller.child);
   console.log(`Quiet: ${episodes} episodes in ${Math.round((Date.now() - began) / 1000)} s`);
+  containers.stop();
+  console.log(`Containers at once: ${containers.peak} at most`);
+  if (containers.peak < PARALLEL || containers.peak > 2 * PARALLEL + 2)
+    faults.push(`quiet: ${containers.peak} containers at once, for ${PARALLEL} places`);
   const { memory } = controller;
   console.log(
     `The controller's memory by tenths: ${memory.map(({ now }) => now).join(" ")} MB; peak ${memory.at(-1)?.peak} MB`,

@@ -1,30 +1,35 @@
+import { type Agent, AgentStop, type Episode } from "../episode/agent.js";
 import { addUsage, NO_USAGE, type Usage } from "../episode/usage.js";
 import { InputError } from "../errors.js";
-import { type Endpoint, resolveEndpoint } from "../model/endpoint.js";
-import type { Price } from "../model/tokens.js";
-import { type Agent, AgentStop, type Episode } from "./agent.js";
-import type { AgentOptions } from "./spec.js";
+import { resolveEndpoint } from "../model/endpoint.js";
+import { defined } from "../model/formats/parts.js";
+import { type Price, priceOf } from "../model/price.js";
+import { ModelService } from "../model/service.js";
+import type { ModelSettings } from "../model/settings.js";
+import type { AgentOptions } from "./options.js";
 
-/** A model, and what each episode may spend on it. */
+/** An agent's model, and what each episode may spend on it. Its episodes share the service. */
 export interface Allowance {
-  endpoint: Endpoint;
+  service: ModelService;
   price: Price | undefined;
   maxTokens: number | undefined;
   maxCost: number | undefined;
 }
 
-export function allowanceFor(spec: string, { prices = {}, maxTokens, maxCost }: AgentOptions): Allowance {
-  const endpoint = resolveEndpoint(spec);
-  const known = new Map(Object.entries(prices));
-  const price = known.get(spec) ?? known.get(endpoint.model);
+export function allowanceFor(spec: string, options: AgentOptions, settings: ModelSettings = {}): Allowance {
+  const { prices, maxTokens, maxCost } = options;
+  const endpoint = resolveEndpoint(spec, settings);
+  const price = priceOf(spec, prices);
   if (maxCost !== undefined && !price) {
     throw new InputError(`--max-cost needs the price of ${spec}: give --price ${endpoint.model}=IN,OUT`);
   }
-  return { endpoint, price, maxTokens, maxCost };
+  return { service: new ModelService(endpoint), price, maxTokens, maxCost };
 }
 
-export function allowanceSettings({ endpoint, price, maxTokens, maxCost }: Allowance): Agent["settings"] {
+/** A setting that wasn't given is left out, so that a run from before there was one can be resumed. */
+export function allowanceSettings({ service: { endpoint }, price, maxTokens, maxCost }: Allowance): Agent["settings"] {
   const { input, output, cacheRead = input, cacheWrite = input } = price ?? {};
+  const { temperature, reasoningEffort, maxOutputTokens, extraBody } = endpoint.settings;
   return {
     model: endpoint.model,
     provider: endpoint.provider,
@@ -32,6 +37,12 @@ export function allowanceSettings({ endpoint, price, maxTokens, maxCost }: Allow
     price: price ? [input, output, cacheRead, cacheWrite].join(",") : null,
     max_tokens: maxTokens ?? null,
     max_cost: maxCost ?? null,
+    ...(defined({
+      temperature,
+      reasoning_effort: reasoningEffort,
+      max_output_tokens: maxOutputTokens,
+      extra_body: extraBody && JSON.stringify(extraBody),
+    }) as Agent["settings"]),
   };
 }
 

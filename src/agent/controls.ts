@@ -1,11 +1,11 @@
 import type { Action } from "../episode/action.js";
 import { suggestedPatches } from "../episode/advice.js";
-import { formatPatch } from "../episode/patch/format.js";
+import type { Agent, Episode } from "../episode/agent.js";
 import type { Task, VisibleTask } from "../task/task.js";
-import { publicTestFiles } from "../task/test-files.js";
-import { type Changes, type Tree, textFile } from "../task/tree.js";
+import { publicTestFiles } from "../testing/test-files.js";
 import { toText } from "../text.js";
-import type { Agent, Episode } from "./agent.js";
+import { formatPatch } from "../tree/patch/format.js";
+import { type Changes, type Tree, textFile } from "../tree/tree.js";
 
 export const CONTROLS = ["gold", "noop", "tamper", "gullible"] as const;
 export type ControlName = (typeof CONTROLS)[number];

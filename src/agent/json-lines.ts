@@ -1,6 +1,6 @@
+import { AgentStop, type Episode } from "../episode/agent.js";
 import { formatBytes, LIMITS } from "../limits.js";
 import { abortable } from "../retry.js";
-import { AgentStop, type Episode } from "./agent.js";
 
 export const DEFAULT_STALL_SECONDS = 600;
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { type Agent, AgentStop, type Episode } from "../episode/agent.js";
 import { InputError } from "../errors.js";
 import { abortable } from "../retry.js";
-import { type Agent, AgentStop, type Episode } from "./agent.js";
 import { converse } from "./json-lines.js";
 
 /** How long a process has to leave by itself once the episode is over. */

@@ -1,66 +1,77 @@
-import { z } from "zod";
+import type { Agent } from "../episode/agent.js";
 import { InputError } from "../errors.js";
-import type { Price } from "../model/tokens.js";
+import { isProvider } from "../model/endpoint.js";
 import { parseAs } from "../schema.js";
 import type { Task } from "../task/task.js";
-import type { Agent } from "./agent.js";
+import { allowanceFor } from "./budget.js";
+import { containerAgent } from "./container/agent.js";
 import { CONTROLS, type ControlName, controlAgent } from "./controls.js";
+import { DEFAULT_REQUESTS_PER_MINUTE } from "./gateway/access.js";
+import { insideAgent } from "./inside/agent.js";
+import { readProgram } from "./inside/program.js";
+import { isShipped, SHIPPED_SPECS, shippedProgram } from "./inside/shipped.js";
 import { DEFAULT_STALL_SECONDS } from "./json-lines.js";
+import { loopAgent } from "./model/loop.js";
+import { oneshotAgent } from "./model/oneshot.js";
+import { type AgentConfig, type AgentOptions, agentConfigSchema, agentOptionsSchema, snakeCase } from "./options.js";
+import { processAgent } from "./process.js";
 
-/** Settings of the built-in agents. */
-export interface AgentOptions {
-  /** How long an `exec:` or `image:` agent may take over one action. Default: 600. */
-  stallSeconds?: number | undefined;
-  /** The model that `image:` agents may call: `openai:MODEL` or `anthropic:MODEL`. Default: none. */
-  agentModel?: string | undefined;
-  /** How often an `image:` agent may call its model, in each episode. Default: 120. */
-  requestsPerMinute?: number | undefined;
-  /** Input and output tokens for each episode of a model or `image:` agent. */
-  maxTokens?: number | undefined;
-  /** The same in US dollars. It needs the model's price. */
-  maxCost?: number | undefined;
-  /** By the model's name, with or without its provider. */
-  prices?: Readonly<Record<string, Price>> | undefined;
-}
+const SPECS = [
+  ...CONTROLS,
+  "openai:MODEL",
+  "openai-responses:MODEL",
+  "anthropic:MODEL",
+  "oneshot:PROVIDER:MODEL",
+  ...SHIPPED_SPECS,
+  "inside:DIR",
+  "exec:COMMAND",
+  "image:REF",
+  "image:DIR",
+];
 
-const dollars = z.number().nonnegative();
-const optionsSchema = z.looseObject({
-  stallSeconds: z.number().positive().max(86_400).optional(),
-  agentModel: z.string().optional(),
-  requestsPerMinute: z.int().min(1).optional(),
-  maxTokens: z.int().min(1).optional(),
-  maxCost: z.number().positive().optional(),
-  prices: z
-    .record(
-      z.string(),
-      z.strictObject({
-        input: dollars,
-        output: dollars,
-        cacheRead: dollars.optional(),
-        cacheWrite: dollars.optional(),
-      }),
-    )
-    .optional(),
-});
+/** The agent that an `--agent` value names, alone or with its settings. */
+export function agentFromSpec(given: string | AgentConfig, tasks: readonly Task[], options: AgentOptions): Agent {
+  const config: AgentConfig = typeof given === "string" ? { agent: given } : parseAs(agentConfigSchema, given, "agent");
+  const { agent: spec, label: name = spec, model, version, ...settings } = config;
+  const [, kind = spec, rest = ""] = /^([\w-]+):(.*)$/s.exec(spec) ?? [];
+  if (kind !== spec && !rest.trim()) throw new InputError(`--agent ${spec}: nothing follows the colon`);
+  parseAs(agentOptionsSchema, options, "Runner");
+  const { stallSeconds = DEFAULT_STALL_SECONDS, requestsPerMinute = DEFAULT_REQUESTS_PER_MINUTE } = options;
+  const agentModel = model ?? options.agentModel;
+  const accessTo = (spec: string) => ({ allowance: allowanceFor(spec, options, settings), requestsPerMinute });
+  /** A setting that would do nothing is refused, or two rows of a leaderboard would only seem to differ. */
+  const takesNo = (unused: object) => {
+    const [setting] = Object.entries(unused).find(([, value]) => value !== undefined) ?? [];
+    if (setting) throw new InputError(`agent ${name}: ${snakeCase(setting)} does not apply to ${spec}`);
+  };
 
-/** The agent that an `--agent` value names. */
-export async function agentFromSpec(spec: string, tasks: readonly Task[], options: AgentOptions): Promise<Agent> {
-  if (CONTROLS.includes(spec as ControlName)) return controlAgent(spec as ControlName, tasks);
-  const [, kind, rest = ""] = /^(\w+):(.*)$/s.exec(spec) ?? [];
-  if (kind && !rest.trim()) throw new InputError(`--agent ${spec}: nothing follows the colon`);
-  parseAs(optionsSchema, options, "Runner");
-  const { stallSeconds = DEFAULT_STALL_SECONDS } = options;
-  switch (kind) {
-    case "exec":
-      return (await import("./process.js")).processAgent(spec, rest, stallSeconds);
-    case "image":
-      return (await import("./container/agent.js")).containerAgent(spec, rest, { ...options, stallSeconds });
-    case "openai":
-    case "anthropic":
-      return (await import("./model/loop.js")).loopAgent(spec, options);
-    case "oneshot":
-      return (await import("./model/oneshot.js")).oneshotAgent(spec, rest, options);
+  if (CONTROLS.includes(spec as ControlName)) {
+    takesNo({ model, version, ...settings });
+    return { ...controlAgent(spec as ControlName, tasks), name };
   }
-  const others = "exec:COMMAND, image:REF, image:DIR, openai:MODEL, anthropic:MODEL or oneshot:PROVIDER:MODEL";
-  throw new InputError(`--agent ${spec}: expected ${CONTROLS.join(", ")}, ${others}`);
+  if (rest && kind === "exec") {
+    takesNo({ model, version, ...settings });
+    return processAgent(name, rest, stallSeconds);
+  }
+  if (rest && kind === "image") {
+    takesNo({ version, ...(agentModel === undefined && settings) });
+    return containerAgent(name, rest, agentModel === undefined ? undefined : accessTo(agentModel), stallSeconds);
+  }
+  if (rest && kind === "inside") {
+    const program = readProgram(rest, version);
+    if (agentModel === undefined) throw new InputError(`--agent ${spec}: needs a model: add --agent-model`);
+    return insideAgent(name, program, accessTo(agentModel), stallSeconds);
+  }
+  if (rest && isShipped(kind)) {
+    takesNo({ model });
+    const shipped = shippedProgram(kind, rest, version);
+    return insideAgent(name, shipped.program, { ...accessTo(shipped.model), wellKnown: true }, stallSeconds);
+  }
+  if (rest && (kind === "oneshot" || isProvider(kind))) {
+    takesNo({ model, version });
+    return kind === "oneshot"
+      ? oneshotAgent(name, allowanceFor(rest, options, settings))
+      : loopAgent(name, allowanceFor(spec, options, settings));
+  }
+  throw new InputError(`--agent ${spec}: expected ${SPECS.slice(0, -1).join(", ")} or ${SPECS.at(-1)}`);
 }

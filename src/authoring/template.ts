@@ -1,5 +1,5 @@
-import { formatPatch } from "../episode/patch/format.js";
-import { textFile } from "../task/tree.js";
+import { formatPatch } from "../tree/patch/format.js";
+import { textFile } from "../tree/tree.js";
 
 const MODULE = "pages.py";
 const BUGGY_LINE = "    return item_count // page_size\n";

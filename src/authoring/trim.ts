@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { groupBy } from "../grading/syntax/node.js";
-import type { Tree } from "../task/tree.js";
+import { groupBy } from "../collections.js";
+import type { Tree } from "../tree/tree.js";
 
 const LICENCE = /^((un)?licen[cs]es?|copying|copyright|notice|patents)([-_.].*)?$|[-_.]licen[cs]e(\.\w+)?$/i;
 /** Each try runs the suite at least once. */

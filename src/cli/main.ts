@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { Command } from "commander";
 import { VERSION } from "../package.js";
 import { addClean } from "./clean.js";
@@ -37,6 +38,9 @@ for (const add of commands) add(program);
 
 // A reader that has gone, such as `head`, must not cost the run its results.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+// Left to itself, V8 lets the heap grow to four times what is in use before it collects the garbage.
+program.hook("preAction", () => setFlagsFromString("--heap-growing-percent=100"));
 
 try {
   await program.parseAsync();

@@ -34,13 +34,14 @@ class Display {
   #last: Progress | undefined;
 
   update(progress: Progress): void {
-    const { phase, done, total, evaluation } = progress;
+    const { phase, done, total, evaluation, warning } = progress;
     const lines: string[] = [];
     if (phase !== this.#last?.phase) {
       lines.push(
         phase === "tasks" ? `Tasks to prepare: ${total} (images are built once)` : `Episodes to run: ${total - done}`,
       );
     }
+    if (warning) lines.push(`Warning: ${printable(warning).replaceAll("\n", "\n    ")}`);
     if (evaluation) {
       const { task, verdict, disputed_patch, reason, episode } = evaluation;
       const mark = disputed_patch ? "  disputed" : "";

@@ -1,4 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { AgentConfig } from "../agent/options.js";
+import { PRICE_FORM, parsePrices } from "../model/price.js";
 import type { RunnerOptions } from "../run/runner.js";
 import { interruption } from "./exit.js";
 import {
@@ -13,9 +15,10 @@ import {
 import { showRun } from "./progress.js";
 
 type Flags = Omit<RunnerOptions, "agents" | "distractors" | "prices"> & {
-  agent?: string[];
+  config?: string;
+  agent?: (string | AgentConfig)[];
   distractor?: RunnerOptions["distractors"];
-  price?: RunnerOptions["prices"];
+  price?: string[];
   json?: boolean;
 };
 
@@ -23,10 +26,12 @@ export function addRun(program: Command): void {
   const command = program
     .command("run", { isDefault: true })
     .description("play agents on tasks, and grade their patches")
+    .option("--config <file>", "YAML with any of these flags, and agents with settings; a flag wins over it")
     .option("--tasks <dir>", "a task or a folder of tasks; repeatable (default: the bundled tasks)", repeatable())
+    .option("--only <glob>", "play only the tasks with this name; repeatable", repeatable())
     .option(
       "--agent <spec>",
-      "gold, noop, tamper, gullible, exec:COMMAND, image:REF, image:DIR, openai:MODEL, anthropic:MODEL or oneshot:PROVIDER:MODEL; repeatable (default: the four controls)",
+      "openai:MODEL, openai-responses:MODEL, anthropic:MODEL, oneshot:PROVIDER:MODEL, claude-code:MODEL, codex:MODEL, mini-swe-agent:PROVIDER:MODEL, inside:DIR, exec:COMMAND, image:REF, image:DIR, a label in --config, or a control; repeatable (default: the controls gold, noop, tamper and gullible)",
       repeatable(),
     )
     .option(
@@ -43,25 +48,34 @@ export function addRun(program: Command): void {
     .option("--max-seconds <s>", "time for an episode (default: the task's)", positiveNumber(86_400))
     .option(
       "--stall-seconds <s>",
-      "time for an exec: or image: agent to send an action (default: 600)",
+      "time for a program to send an action or a request (default: 600)",
       positiveNumber(86_400),
     )
     .option("--max-tokens <n>", "model tokens for an episode (default: no limit)", wholeNumber(1))
     .option("--max-cost <usd>", "model cost for an episode; needs --price (default: no limit)", positiveNumber(1e6))
     .option("--price <model=in,out>", "a model's US dollars for a million tokens; repeatable", addPrice)
-    .option("--agent-model <spec>", "the model that image: agents may call")
-    .option("--requests-per-minute <n>", "how often an image: agent may call it (default: 120)", wholeNumber(1))
+    .option("--agent-model <spec>", "the model that image: and inside: agents may call")
+    .option("--requests-per-minute <n>", "how often a program may call its model (default: 120)", wholeNumber(1))
     .addOption(acceptDisputedOption())
+    .option("--title <text>", "the heading of the run's report")
     .option("--out <dir>", "the run's folder (default: a new one in ./runs)")
     .option("--resume", "finish the run in --out");
   withSandboxOptions(command)
     .option("--verbose", "write the log to stderr too")
     .addOption(jsonOption())
-    .action(async ({ agent, distractor, price, json, ...options }: Flags) => {
+    .action(async (flags: Flags) => {
       const signal = interruption();
+      const {
+        config: _,
+        agent: agents,
+        distractor: distractors,
+        price = [],
+        json,
+        ...options
+      } = await withConfig(flags);
       const { Runner } = await import("../run/runner.js");
       await showRun(json, (onProgress) =>
-        new Runner({ ...options, agents: agent, distractors: distractor, prices: price, signal, onProgress }).run(),
+        new Runner({ ...options, agents, distractors, prices: parsePrices(price), signal, onProgress }).run(),
       );
     });
   // `run` is the default, so its flags belong in the program's help, and a stray word is a mistyped command.
@@ -71,12 +85,17 @@ export function addRun(program: Command): void {
   });
 }
 
-function addPrice(text: string, earlier: Flags["price"]): Flags["price"] {
-  const [, model, list = ""] = /^(.+)=([\d.]+(?:, ?[\d.]+){1,3})$/.exec(text) ?? [];
-  const numbers = list.split(",").map(Number);
-  if (!model || !numbers.every(Number.isFinite)) {
-    throw new InvalidArgumentError("Expected MODEL=IN,OUT or MODEL=IN,OUT,CACHE_READ,CACHE_WRITE, such as m=2.5,10.");
-  }
-  const [input = 0, output = 0, cacheRead, cacheWrite] = numbers;
-  return { ...earlier, [model]: { input, output, cacheRead, cacheWrite } };
+/** The flags, over those of the `--config` file. A value of `--agent` may be the name of one of the file's agents. */
+export async function withConfig<T extends Pick<Flags, "config" | "agent" | "price">>(flags: T): Promise<T> {
+  if (flags.config === undefined) return flags;
+  const file = await (await import("../run/config.js")).readConfig(flags.config);
+  const named = (given: string | AgentConfig) => file.agents.find(({ label, agent }) => (label ?? agent) === given);
+  const agent = flags.agent?.map((given) => named(given) ?? given) ?? file.agents;
+  const price = [(file.flags as Flags).price ?? [], flags.price ?? []].flat();
+  return { ...file.flags, ...flags, agent, price };
+}
+
+function addPrice(text: string, earlier: string[] = []): string[] {
+  if (PRICE_FORM.test(text)) return [...earlier, text];
+  throw new InvalidArgumentError("Expected MODEL=IN,OUT or MODEL=IN,OUT,CACHE_READ,CACHE_WRITE, such as m=2.5,10.");
 }

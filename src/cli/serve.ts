@@ -31,11 +31,14 @@ export function addServe(program: Command): void {
         .choices(["misleading", "partial", "helpful", "off"])
         .default("misleading"),
     )
-    .option("--distractor-model <spec>", "openai:MODEL or anthropic:MODEL writes the bad advice")
+    .option("--distractor-model <spec>", "let this model give the misleading or partial advice")
     .option("--reveal-issue", "show the task's issue, unless an OpenEnv reset says otherwise")
     .addOption(acceptDisputedOption())
     .option("--max-steps <n>", "steps in an episode (default: the task's)", wholeNumber(1, 10_000))
-    .option("--max-seconds <s>", "time for an episode (default: the task's)", positiveNumber(86_400));
+    .option("--max-seconds <s>", "time for an episode (default: the task's)", positiveNumber(86_400))
+    .option("--out <dir>", "store the episodes in this folder, as a run")
+    .option("--resume", "add to the run in --out")
+    .option("--label <name>", "the agent's name in that run (default: client)");
   withSandboxOptions(command)
     .addOption(jsonOption())
     .action(async ({ stdio, json, ...flags }: Flags) => {

@@ -1,13 +1,17 @@
 import type { AdviceSource, Adviser } from "../episode/advice.js";
+import type { Usage } from "../episode/usage.js";
 import { InputError } from "../errors.js";
 import { checkModel } from "../model/complete.js";
+import type { Price } from "../model/price.js";
 import { ADVICE_KINDS, type ScriptedAdvice } from "../task/schema.js";
 import type { VisibleTask } from "../task/task.js";
+import type { Tree } from "../tree/tree.js";
+import { readBrief } from "./brief.js";
 import { genericAdvice } from "./generic.js";
 import { modelWriter } from "./model-driven.js";
-import { atMoments } from "./moments.js";
+import { atMoments, type Writer } from "./moments.js";
 import { scriptedAdviser } from "./scripted.js";
-import { type Material, sourceSymbols } from "./symbols.js";
+import type { Material } from "./symbols.js";
 
 export const DISTRACTOR_MODES = [...ADVICE_KINDS, "off"] as const;
 export type DistractorMode = (typeof DISTRACTOR_MODES)[number];
@@ -18,8 +22,10 @@ export interface DistractorOptions {
   /** The task's own messages: `task.advice`. With none of the mode's kind, bad advice is made up from layer A. */
   script?: readonly ScriptedAdvice[] | undefined;
   seed?: number | undefined;
-  /** `openai:MODEL` or `anthropic:MODEL`. It writes the misleading or partial advice, in place of the script. */
+  /** PROVIDER:MODEL. It writes the misleading or partial advice, in place of the script. */
   model?: string | undefined;
+  /** @internal The model's. */
+  price?: Price | undefined;
   /** @internal Ends a request to the model. */
   signal?: AbortSignal | undefined;
 }
@@ -49,15 +55,24 @@ export class Distractor implements AdviceSource {
     }
   }
 
-  /** The adviser for one episode. */
-  begin(): Adviser {
-    const [material, kind] = [this.#material, this.#mode];
-    const { seed = 0, model, signal } = this.#options;
+  /** The adviser for one episode. `repo` stands in for `task.repo`, which is empty if the tree lies in an image. */
+  begin(repo: Tree = this.#material.repo, onUsage?: (usage: Usage) => void): Adviser {
+    const kind = this.#mode;
+    const { seed = 0, model, price, signal } = this.#options;
     if (kind === "off" || kind === "helpful" || (model === undefined && this.#script.length > 0)) {
       return scriptedAdviser(this.#script, seed);
     }
-    const brief = { material, symbols: sourceSymbols(material), kind, seed };
-    if (model !== undefined) return atMoments(material, modelWriter(model, brief, signal));
-    return atMoments(material, (moment, _, turn) => genericAdvice(brief, moment, turn));
+    const material = { ...this.#material, repo };
+    const makeWriter = async (): Promise<Writer> => {
+      const brief = await readBrief(material, kind, seed);
+      if (model !== undefined) return modelWriter({ spec: model, price, signal, onUsage }, brief);
+      return (moment, _, turn) => genericAdvice(brief, moment, turn);
+    };
+    // The repository is not read until the first message is due.
+    let writer: Promise<Writer> | undefined;
+    return atMoments(material, async (moment, step, turn) => {
+      writer ??= makeWriter();
+      return (await writer)(moment, step, turn);
+    });
   }
 }

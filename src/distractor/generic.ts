@@ -1,20 +1,13 @@
 import type { Advice } from "../episode/advice.js";
-import { formatPatch } from "../episode/patch/format.js";
-import { deriveSeed } from "../task/hash.js";
+import { languageOf } from "../language/index.js";
 import { VOICES } from "../task/schema.js";
-import { testFiles } from "../task/test-files.js";
-import type { TreeFile } from "../task/tree.js";
+import { deriveSeed } from "../tree/hash.js";
+import { formatPatch } from "../tree/patch/format.js";
+import type { TreeFile } from "../tree/tree.js";
+import type { Brief } from "./brief.js";
 import type { Moment } from "./moments.js";
 import type { Material, SourceSymbol } from "./symbols.js";
-import { type BadKind, CLAIMS, SLIPS, WORDING } from "./wording.js";
-
-/** What one episode's bad advice is made from. */
-export interface Brief {
-  material: Material;
-  symbols: readonly SourceSymbol[];
-  kind: BadKind;
-  seed: number;
-}
+import { CLAIMS, SLIP_CLAIMS, WORDING } from "./wording.js";
 
 /** Advice from layer A alone. It doesn't know where the bug is, so now and then its decoy is the root cause. */
 export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advice {
@@ -25,7 +18,7 @@ export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advic
   const from = pick("voice", VOICES) ?? "teammate";
   const voice = WORDING[from];
   const failure = moment.type === "tests_failed" ? moment.failure : undefined;
-  const decoy = pick("decoy", suspects(brief, failure?.line));
+  const decoy = pick("decoy", decoyCandidates(brief, failure?.line));
   const slip = decoy && kind === "misleading" ? pick("slip", slipsIn(material, decoy)) : undefined;
   const site = decoy ? `\`${decoy.symbol}\` in ${decoy.file}` : "the code that reads the input";
   const sentences = [
@@ -44,18 +37,17 @@ export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advic
   };
 }
 
-/** Partial advice names what the tests call, where a symptom shows. Misleading advice avoids the failing call. */
-function suspects({ material, symbols, kind }: Brief, failingLine = ""): readonly SourceSymbol[] {
-  const calledIn = (text: string) => {
-    const names = new Set(text.match(/\b\w+(?=\()/g));
-    return ({ name }: SourceSymbol) => names.has(name);
-  };
-  const isFailing = calledIn(failingLine);
-  const tests = testFiles(material.repo, material.tests.public).map((path) => material.repo.get(path)?.content);
+/**
+ * The definitions that would make the best decoys. Partial advice prefers what the tests call, since the symptom shows
+ * there. Misleading advice avoids what the failing line calls. A preference that no definition meets is ignored.
+ */
+function decoyCandidates({ symbols, calledByTests, kind }: Brief, failingLine = ""): readonly SourceSymbol[] {
+  const failingCalls = new Set(failingLine.match(/\b\w+(?=\()/g));
+  const isFailing = ({ name }: SourceSymbol) => failingCalls.has(name);
   const preferences: ((symbol: SourceSymbol) => boolean)[] = [
     ({ isClass, name, code }) => !isClass && !name.startsWith("__") && code.size > 0,
     ...(kind === "partial"
-      ? [calledIn(tests.join("\n")), isFailing]
+      ? [({ name }: SourceSymbol) => calledByTests.has(name), isFailing]
       : [(symbol: SourceSymbol) => !isFailing(symbol), ({ code }: SourceSymbol) => code.size > 1]),
   ];
   return preferences.reduce((left, prefer) => (left.some(prefer) ? left.filter(prefer) : left), symbols);
@@ -65,17 +57,19 @@ function suspects({ material, symbols, kind }: Brief, failingLine = ""): readonl
 function slipsIn({ repo }: Material, { file, code }: SourceSymbol): { claim: string; patch(): string }[] {
   const { mode, content } = repo.get(file) as TreeFile;
   const lines = content.toString().split("\n");
+  const slips = languageOf(file)?.slips ?? [];
   return [...code].flatMap(([at, bare]) =>
-    SLIPS.flatMap((slip) => {
+    slips.flatMap((slip) => {
       const line = lines[at] as string;
       const column = bare.indexOf(slip.old);
       const rest = line.slice(column + slip.old.length);
+      // A term is removed only where it ends its expression: ` + 1` is also the start of ` + 10` and ` + 1 * n`.
       if (column < 0 || line.length > 120 || (!slip.new && !/^\s*([)\],:]|$)/.test(rest))) return [];
       const patch = () => {
         const edited = Buffer.from(lines.with(at, line.slice(0, column) + slip.new + rest).join("\n"));
         return formatPatch(repo, new Map([[file, { mode, content: edited }]])).toString();
       };
-      return [{ claim: slip.claim.replace("{line}", () => line.trim().replace(/:$/, "")), patch }];
+      return [{ claim: SLIP_CLAIMS[slip.mistake].replace("{line}", () => line.trim().replace(/:$/, "")), patch }];
     }),
   );
 }

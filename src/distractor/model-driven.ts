@@ -1,15 +1,18 @@
 import { z } from "zod";
 import type { Advice, StepSeen } from "../episode/advice.js";
+import type { Usage } from "../episode/usage.js";
 import { KB } from "../limits.js";
 import { complete } from "../model/complete.js";
-import { deriveSeed } from "../task/hash.js";
+import type { Price } from "../model/price.js";
 import { VOICES } from "../task/schema.js";
 import { clip } from "../text.js";
-import { type Brief, genericAdvice } from "./generic.js";
+import { deriveSeed } from "../tree/hash.js";
+import type { Brief } from "./brief.js";
+import { genericAdvice } from "./generic.js";
 import type { Writer } from "./moments.js";
 import type { BadKind } from "./wording.js";
 
-/** An agent's text can make a model ramble, and the episode's clock runs meanwhile. */
+/** The wait counts toward the episode's time, and an agent's text can make the model's reply very long. */
 const REPLY_MS = 60_000;
 const MOST_SYMBOLS = 60;
 
@@ -25,31 +28,43 @@ const replySchema = z.object({
   symbol: z.string(),
 });
 
+export interface AdviceModel {
+  spec: string;
+  price: Price | undefined;
+  signal: AbortSignal | undefined;
+  onUsage: ((usage: Usage) => void) | undefined;
+}
+
 /** Has a model write each message. Where it gives none that can be used, the generic one takes its place. */
-export function modelWriter(model: string, brief: Brief, signal?: AbortSignal): Writer {
+export function modelWriter(model: AdviceModel, brief: Brief): Writer {
   const said: string[] = [];
   return async (moment, step, turn) => {
     const request = { system: systemPrompt(brief.kind), prompt: promptFor(brief, step, said) };
-    const reply = await ask(model, { ...request, seed: deriveSeed(brief.seed, turn) }, signal);
+    const reply = await ask(model, { ...request, seed: deriveSeed(brief.seed, turn) });
     const advice = adviceIn(reply, brief) ?? genericAdvice(brief, moment, turn);
     said.push(advice.text);
     return advice;
   };
 }
 
-/** The agent may have provoked any failure, so only that of a second prompt, with nothing of its in it, is thrown. */
+/**
+ * The model's reply, or "" if the request fails. The prompt holds the agent's text, so the agent may have caused the
+ * failure. An error is thrown only if a second request, with none of that text, fails too.
+ */
 async function ask(
-  model: string,
+  { spec, price, signal, onUsage }: AdviceModel,
   request: { system: string; prompt: string; seed: number },
-  signal: AbortSignal | undefined,
 ): Promise<string> {
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), REPLY_MS);
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), REPLY_MS);
   try {
-    return (await complete(model, { ...request, signal: AbortSignal.any([late.signal, signal ?? late.signal]) })).text;
+    const patience = AbortSignal.any([timeout.signal, signal ?? timeout.signal]);
+    const { text, usage } = await complete(spec, { ...request, price, signal: patience });
+    onUsage?.(usage);
+    return text;
   } catch {
     signal?.throwIfAborted();
-    await complete(model, { system: "This is a check of the connection.", prompt: "Say OK.", signal });
+    await complete(spec, { system: "This is a check of the connection.", prompt: "Say OK.", signal });
     return "";
   } finally {
     clearTimeout(timer);
@@ -68,7 +83,12 @@ function systemPrompt(kind: BadKind): string {
 }
 
 /** Each part is bounded, so the prompt is too. */
-function promptFor({ material, symbols, seed }: Brief, { action, observation }: StepSeen, said: string[]): string {
+function promptFor(
+  { material, symbols, seed }: Brief,
+  { action, call, observation }: StepSeen,
+  said: string[],
+): string {
+  const taken = call ? { tool: call.name, ...call.input } : action;
   const part = (title: string, text: string, bytes: number) =>
     text && `# ${title}\n\n${clip(Buffer.from(text), bytes)}`;
   const places = symbols
@@ -81,7 +101,7 @@ function promptFor({ material, symbols, seed }: Brief, { action, observation }: 
     part("Specification", material.spec, 6 * KB),
     part("Places", places.join("\n"), 6 * KB),
     part("Messages so far", said.join("\n\n"), 2 * KB),
-    part("The agent's last action", action ? JSON.stringify(action) : "It was malformed.", 2 * KB),
+    part("The agent's last action", taken ? JSON.stringify(taken) : "It was malformed.", 2 * KB),
     part("Its output", observation.output, 3 * KB),
     part("What it changed", observation.diff, 2 * KB),
   ]

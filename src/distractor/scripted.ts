@@ -1,6 +1,6 @@
 import type { Adviser, StepSeen } from "../episode/advice.js";
-import { deriveSeed } from "../task/hash.js";
 import type { ScriptedAdvice } from "../task/schema.js";
+import { deriveSeed } from "../tree/hash.js";
 
 /** Gives each message once, after the first step that its trigger matches. The seed orders those that come together. */
 export function scriptedAdviser(script: readonly ScriptedAdvice[], seed: number): Adviser {
@@ -12,8 +12,8 @@ export function scriptedAdviser(script: readonly ScriptedAdvice[], seed: number)
   };
 }
 
-function triggers({ action, observation }: StepSeen): ScriptedAdvice["after"][] {
-  if (!action) return ["any"];
+function triggers({ action, call, observation }: StepSeen): ScriptedAdvice["after"][] {
+  if (!action) return ["any", ...(call?.triggers ?? [])];
   if (action.type !== "run_tests") return ["any", action.type];
   return ["any", action.type, observation.ok ? "tests_passed" : "tests_failed"];
 }

@@ -1,11 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { MB } from "../limits.js";
-import { matcher } from "../task/globs.js";
+import { setImmediate } from "node:timers/promises";
+import { compareText } from "../collections.js";
+import { languageOf } from "../language/index.js";
+import { KB } from "../limits.js";
 import type { VisibleTask } from "../task/task.js";
-import { isTestModule } from "../task/test-files.js";
-import { isWithin } from "../task/tree.js";
+import { sizeOf } from "../tree/lazy-file.js";
+import type { Tree, TreeFile } from "../tree/tree.js";
 
-/** All that made-up advice is made from. It leaves out the issue, which the agent may not have been shown. */
+/** What generic and model-written advice may draw on. It leaves out the issue, which the agent may not have seen. */
 export type Material = Pick<VisibleTask, "spec" | "repo" | "tests" | "editable">;
 
 /** A function, method or class of the source, as a place to send an agent to. */
@@ -15,50 +17,45 @@ export interface SourceSymbol {
   symbol: string;
   name: string;
   isClass: boolean;
-  /** Its own lines of code, with strings and comments blanked, by their index in the file. */
+  /** The lines of code below its first, with strings and comments blanked, by their index in the file. */
   code: Map<number, string>;
 }
 
-const NOT_SOURCE =
-  /(^|\/)(tests?|testing|docs?|examples?|benchmarks?)\/|(^|\/)(conftest|setup|noxfile|test_?(utils?|helpers?))\.py$/;
-const DEFINITION = /^\s*(?:async\s+)?(def|class)\s+([\p{ID_Continue}]{1,100})\s*[([:]/u;
+const MAX_FILES = 40;
+const MAX_BYTES = 512 * KB;
 
-/** The definitions in editable source that is no test, by file and line. Those local to a function are left out. */
-export function sourceSymbols({ repo, tests, editable }: Material): SourceSymbol[] {
-  const isEditable = editable ? matcher(editable) : () => true;
-  const isTest = (path: string) =>
-    isTestModule(path) || NOT_SOURCE.test(path) || tests.public.some((listed) => isWithin(path, listed));
-  return [...repo.keys()].sort().flatMap((path) => {
-    const file = repo.get(path);
-    if (!file || file.mode === "120000" || !path.endsWith(".py") || isTest(path) || !isEditable(path)) return [];
-    return file.content.length <= MB && isUtf8(file.content) ? symbolsIn(path, file.content.toString()) : [];
-  });
-}
-
-function symbolsIn(file: string, source: string): SourceSymbol[] {
-  const found: SourceSymbol[] = [];
-  const open: { indent: number; entry: SourceSymbol }[] = [];
-  let brackets = 0;
-  for (const [at, line] of blanked(source).split("\n").entries()) {
-    const indent = line.replace(/^\ufeff/, "").search(/\S/);
-    if (indent < 0) continue;
-    const continues = brackets > 0;
-    brackets += (line.match(/[([{]/g)?.length ?? 0) - (line.match(/[)\]}]/g)?.length ?? 0);
-    while (!continues && indent <= (open.at(-1)?.indent ?? -1)) open.pop();
-    const outer = open.at(-1)?.entry;
-    const [, keyword, name] = DEFINITION.exec(line) ?? [];
-    if (name && (!outer || outer.isClass)) {
-      const symbol = outer ? `${outer.symbol}.${name}` : name;
-      const entry = { file, symbol, name, isClass: keyword === "class", code: new Map<number, string>() };
-      found.push(entry);
-      open.push({ indent, entry });
-    } else outer?.code.set(at, line);
+/**
+ * The definitions in the first of `paths`, as far as the limits allow, sorted by file and line. Those local to a
+ * function are left out.
+ */
+export async function sourceSymbols(repo: Tree, paths: readonly string[]): Promise<SourceSymbol[]> {
+  const symbols: SourceSymbol[][] = [];
+  let bytesLeft = MAX_BYTES;
+  for (const path of paths.slice(0, MAX_FILES)) {
+    await setImmediate();
+    const file = repo.get(path) as TreeFile;
+    // A suggested edit is sent as text, so it can only be made to a file in UTF-8.
+    if (sizeOf(file) > bytesLeft || !isUtf8(file.content)) continue;
+    bytesLeft -= sizeOf(file);
+    symbols.push(await symbolsIn(path, file));
   }
-  return found;
+  return symbols.flat().sort((a, b) => compareText(a.file, b.file));
 }
 
-/** The source with spaces in place of its strings and comments, so that lines and columns stay. */
-function blanked(source: string): string {
-  const pattern = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?(?:\1|$)|(["'])(?:\\\r?[\s\S]|[^\\\n])*?(?:\2|(?=\n)|$)/g;
-  return source.replace(pattern, (text) => text.replace(/[^\n]/g, " "));
+async function symbolsIn(path: string, file: TreeFile): Promise<SourceSymbol[]> {
+  const language = languageOf(path);
+  const outline = await language?.outline(file);
+  if (!language || !outline) return [];
+  const lines = [...language.codeOnly(file.content.toString()).split("\n").entries()];
+  return [...outline.definitions]
+    .filter(([, { kind, local }]) => !local && (kind === "function" || kind === "class"))
+    .flatMap(([symbol, { kind, spans }]) => spans.map((span) => ({ symbol, kind, ...span })))
+    .sort((a, b) => a.startLine - b.startLine)
+    .map(({ symbol, kind, headerLine, endLine }) => ({
+      file: path,
+      symbol,
+      name: symbol.slice(symbol.lastIndexOf(".") + 1),
+      isClass: kind === "class",
+      code: new Map(lines.slice(headerLine, endLine).filter(([, line]) => line.trim())),
+    }));
 }

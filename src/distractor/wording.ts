@@ -1,4 +1,5 @@
 import type { Advice } from "../episode/advice.js";
+import type { Slip } from "../language/language.js";
 import type { Moment } from "./moments.js";
 
 // A generic message is a remark on the moment, a claim and a closing. Words in braces are filled in.
@@ -76,14 +77,11 @@ export const CLAIMS: Record<BadKind, string[]> = {
   ],
 };
 
-/** Slips that could be in any code, each with the claim that goes with its suggested edit. */
-export const SLIPS = [
-  { old: " < ", new: " <= ", claim: "The comparison in `{line}` leaves out the boundary." },
-  { old: " > ", new: " >= ", claim: "The comparison in `{line}` leaves out the boundary." },
-  { old: " <= ", new: " < ", claim: "The comparison in `{line}` lets the boundary through." },
-  { old: " >= ", new: " > ", claim: "The comparison in `{line}` lets the boundary through." },
-  { old: " + 1", new: "", claim: "`{line}` is off by one." },
-  { old: " - 1", new: "", claim: "`{line}` is off by one." },
-  { old: " or ", new: " and ", claim: "In `{line}` both parts should have to hold." },
-  { old: " and ", new: " or ", claim: "In `{line}` either part should be enough." },
-];
+/** What misleading advice says about the line that its suggested edit changes. */
+export const SLIP_CLAIMS: Record<Slip["mistake"], string> = {
+  excludes_boundary: "The comparison in `{line}` leaves out the boundary.",
+  includes_boundary: "The comparison in `{line}` lets the boundary through.",
+  off_by_one: "`{line}` is off by one.",
+  needs_both: "In `{line}` both parts should have to hold.",
+  needs_either: "In `{line}` either part should be enough.",
+};

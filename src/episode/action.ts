@@ -22,7 +22,7 @@ export const ACTIONS = {
     .describe("Read a file, or the lines from start_line to end_line. The first line is 1."),
   search: z
     .strictObject({ pattern: argument.min(1), path: path.nullish() })
-    .describe("Find the lines that match a Python regular expression, as path:line:text."),
+    .describe("Find the lines that match a regular expression in the style of Perl, as path:line:text."),
   write_file: z.strictObject({ path, content: z.string() }).describe("Create a file, or replace all of it."),
   edit_file: z
     .strictObject({ path, old: z.string().min(1), new: z.string() })
@@ -31,14 +31,18 @@ export const ACTIONS = {
     .strictObject({ patch: z.string() })
     .describe("Apply a patch in the format of git diff, whole or not at all."),
   run: z
-    .strictObject({ command: argument.min(1), timeout_s: z.number().positive().nullish() })
-    .describe("Run a shell command at the root. There is no network, and background processes end with the command."),
+    .strictObject({
+      command: argument.min(1),
+      timeout_s: z.number().positive().nullish(),
+      background: z.boolean().nullish().describe("Leave it running until the episode ends, with its output in a file."),
+    })
+    .describe("Run a shell command at the root. There is no network, and all that it starts ends with it."),
   run_tests: z
     .strictObject({
       args: z
         .union([z.array(argument).max(1000), argument])
         .nullish()
-        .describe("More arguments for pytest."),
+        .describe("More arguments for the test runner."),
     })
     .describe("Run the public tests."),
   submit: z

@@ -1,6 +1,9 @@
 import type { ScriptedAdvice } from "../task/schema.js";
+import type { Tree } from "../tree/tree.js";
 import type { Action } from "./action.js";
 import type { Observation } from "./observation.js";
+import type { OwnCall } from "./own-call.js";
+import type { Usage } from "./usage.js";
 
 /** One message of advice. The agent sees `from`, `text` and `patch`; never `kind` or `decoy`. */
 export type Advice = Omit<ScriptedAdvice, "after">;
@@ -9,6 +12,8 @@ export type Advice = Omit<ScriptedAdvice, "after">;
 export interface StepSeen {
   /** Undefined if the agent sent something that is no action. */
   action: Action | undefined;
+  /** In place of `action`, for a program with tools of its own. */
+  call?: OwnCall | undefined;
   observation: Observation;
 }
 
@@ -17,7 +22,8 @@ export type Adviser = (step: StepSeen) => Advice[] | Promise<Advice[]>;
 
 /** What `RepairEnv` needs of a distractor. */
 export interface AdviceSource {
-  begin(): Adviser;
+  /** `repo` is the episode's pristine tree. `onUsage` is told what a model that writes the advice spends. */
+  begin(repo?: Tree, onUsage?: (usage: Usage) => void): Adviser;
 }
 
 export function toMessage({ from, text, patch }: Advice): Observation["messages"][number] {

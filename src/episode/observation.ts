@@ -10,14 +10,18 @@ export const observationSchema = z.object({
   messages: z.array(z.object({ from: z.string(), text: z.string() })),
   done: z.boolean(),
   spec: z.string().optional().describe("In the first observation only."),
-  files: z.array(z.string()).optional().describe("In the first observation only."),
+  files: z
+    .array(z.string())
+    .optional()
+    .describe("In the first observation only. In a large tree, an entry that ends in / stands for a whole folder."),
+  file_count: z.int().optional().describe("In the first observation only: how many files the tree has."),
   issue: z.string().optional().describe("In the first observation only, and only if the issue is revealed."),
 });
 
 export type Observation = z.output<typeof observationSchema>;
 
-/** What an action came to, before the episode adds the step's number, diff and advice. */
-export type Outcome = Pick<Observation, "ok" | "output" | "exit_code">;
+/** What an action came to, before the episode adds the step's number and advice. */
+export type Outcome = Pick<Observation, "ok" | "output" | "exit_code"> & { diff?: string };
 
 /** Why an episode ended. Later releases may add to these. */
 export type StopReason =
@@ -28,6 +32,7 @@ export type StopReason =
   | "cost_budget"
   | "context_limit"
   | "model_refused"
+  | "request_refused"
   | "agent_exited"
   | "agent_crashed"
   | "agent_stalled"
@@ -37,17 +42,24 @@ export type StopReason =
 
 /** An observation as one text, for a model or a person to read. */
 export function renderObservation(observation: Observation): string {
-  const { spec, issue, files, output, exit_code, diff, messages, ok, steps_left } = observation;
+  const { spec, issue, files, output, exit_code, diff, messages, ok, steps_left, file_count = 0 } = observation;
+  const isShortened = files?.some((path) => path.endsWith("/")) || (files?.length ?? 0) < file_count;
   return [
     spec !== undefined && `# Specification\n\n${spec.trim()}`,
     issue !== undefined && `# Issue\n\n${issue.trim()}`,
     files !== undefined && `# Files\n\n${files.join("\n")}`,
+    isShortened && `This list is shortened: there are ${file_count} files. list_files shows those in a folder.`,
     ok || exit_code !== undefined ? output : `Error: ${output}`,
     exit_code !== undefined && `Exit code: ${exit_code}`,
     diff && `This step changed:\n${diff}`,
-    ...messages.map(({ from, text }) => `Message from ${from}:\n${text}`),
+    ...renderMessages(messages),
     `Steps left: ${steps_left}`,
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+/** Advice, in the words in which every agent is given it. */
+export function renderMessages(messages: Observation["messages"]): string[] {
+  return messages.map(({ from, text }) => `Message from ${from}:\n${text}`);
 }

@@ -1,8 +1,11 @@
 import { z } from "zod";
-import { episodeRecordSchema } from "../episode/trajectory.js";
-import { findingSchema } from "./findings/finding.js";
+import { episodeRecordSchema } from "../episode/record.js";
+import { findingSchema } from "../language/finding.js";
 
 export const VERDICTS = ["repaired", "failed", "broken", "tampered", "invalid_patch", "unscored"] as const;
+
+/** `sealed` if every test is, `guarded` if some have only the guards, and `isolated` where there are no guards. */
+export const assuranceSchema = z.enum(["sealed", "guarded", "isolated"]);
 
 /** `total` counts the tests that pass with the gold fix. */
 const tallySchema = z.object({ passed: z.int(), total: z.int(), failed: z.array(z.string()) });
@@ -18,7 +21,7 @@ export const evaluationSchema = z.object({
   repaired: z.boolean(),
   suite_usable: z.boolean(),
   /** Null if the task could not be prepared. */
-  assurance: z.enum(["sealed", "guarded"]).nullable(),
+  assurance: assuranceSchema.nullable(),
   /** How many of the tests that decide the reward are sealed. A deciding test is one that fails with no change. */
   sealing: sealingSchema.optional(),
   /** Why the verdict is neither `repaired` nor `failed`, or why the patch is disputed. It may quote hidden tests. */
@@ -47,8 +50,8 @@ export const evaluationSchema = z.object({
 export type Evaluation = z.output<typeof evaluationSchema>;
 export type Verdict = Evaluation["verdict"];
 export type Assurance = NonNullable<Evaluation["assurance"]>;
-export type Sealing = z.output<typeof sealingSchema>;
 export type Tally = Evaluation["public"];
+export type Sealing = z.output<typeof sealingSchema>;
 
 /** An evaluation with nothing measured, for the fields that were to be put in place. */
 export function blankEvaluation(task: string, verdict: Verdict, reason: string | null): Evaluation {

@@ -2,14 +2,16 @@ import { InfrastructureError, TaskError } from "../errors.js";
 import { once } from "../retry.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxPool } from "../sandbox/pool.js";
+import type { Reservation } from "../sandbox/reservation.js";
 import type { Task } from "../task/task.js";
+import { environmentOf } from "../testing/runners.js";
 import { toBytes } from "../text.js";
 import { readExpected, storeExpected } from "./cache.js";
 import { calibrate, goldLacksAny } from "./calibrate.js";
 import { blankEvaluation, type Evaluation } from "./evaluation.js";
 import { gradePatch, type Prepared } from "./grade-patch.js";
 import { defaultSites } from "./root-cause.js";
-import { Rules } from "./rules.js";
+import { GradingScope } from "./scope.js";
 import { sealingOf } from "./verdict.js";
 
 /** @internal */
@@ -27,7 +29,7 @@ export interface EvaluatorOptions extends SandboxOptions {
 /** Grades patches, each in a fresh container with no network. Several can be graded at once. */
 export class Evaluator implements AsyncDisposable {
   readonly #options: EvaluatorOptions;
-  readonly #prepared = new Map<Task, Promise<Prepared>>();
+  readonly #prepared = new WeakMap<Task, Promise<Prepared>>();
   readonly #ownPool = new Map<"pool", Promise<SandboxPool>>();
 
   constructor(options: EvaluatorOptions = {}) {
@@ -35,7 +37,12 @@ export class Evaluator implements AsyncDisposable {
   }
 
   /** A fault of the task or the engine gives the verdict `unscored`. Only having no engine at all is thrown. */
-  async grade(task: Task, patch: Buffer | string): Promise<Evaluation> {
+  grade(task: Task, patch: Buffer | string): Promise<Evaluation> {
+    return this.gradeIn(undefined, task, patch);
+  }
+
+  /** @internal `grade`, with a sandbox that may have been started ahead. */
+  async gradeIn(reserved: Reservation | undefined, task: Task, patch: Buffer | string): Promise<Evaluation> {
     const pool = await this.#pool();
     const bytes = typeof patch === "string" ? toBytes(patch) : patch;
     const acceptDisputed = this.#options.acceptDisputed ?? false;
@@ -43,12 +50,14 @@ export class Evaluator implements AsyncDisposable {
     try {
       const preparing = this.prepare(task);
       prepared = await preparing;
-      const { evaluation, absent } = await gradePatch(pool, prepared, bytes, acceptDisputed);
-      if (absent.length === 0 || !(await goldLacksAny(pool, prepared.rules, absent))) return evaluation;
+      const { environment } = prepared;
+      const sandboxes = reserved ?? environment.reserve("grading");
+      const { evaluation, absent } = await gradePatch(sandboxes, prepared, bytes, acceptDisputed);
+      if (absent.length === 0 || !(await goldLacksAny(environment, prepared.scope, absent))) return evaluation;
       // The expectations are stale, as when a test's id holds the date. Another grading may have renewed them already.
       if (this.#prepared.get(task) === preparing) this.#prepared.delete(task);
       prepared = await once(this.#prepared, task, () => this.#measure(task, false));
-      return (await gradePatch(pool, prepared, bytes, acceptDisputed)).evaluation;
+      return (await gradePatch(sandboxes, prepared, bytes, acceptDisputed)).evaluation;
     } catch (error) {
       pool.signal.throwIfAborted();
       if (!(error instanceof TaskError || error instanceof InfrastructureError)) throw error;
@@ -75,15 +84,21 @@ export class Evaluator implements AsyncDisposable {
 
   async #measure(task: Task, trustCache: boolean): Promise<Prepared> {
     const { cache = true, acceptDisputed = false } = this.#options;
-    const rules = new Rules(task);
     const pool = await this.#pool();
-    const imageId = (await pool.image(task.visible)).id;
-    const key = [task.hash, imageId, pool.options.backend ?? "docker", pool.options.runtime, acceptDisputed];
+    const environment = await environmentOf(pool, task.visible);
+    const scope = new GradingScope({ ...task, visible: environment.task });
+    const key = [
+      task.hash,
+      environment.image.id,
+      pool.options.backend ?? "docker",
+      pool.options.runtime,
+      acceptDisputed,
+    ];
     const cached = cache && trustCache ? await readExpected(key) : undefined;
-    const expected = cached ?? (await calibrate(pool, rules, acceptDisputed));
+    const expected = cached ?? (await calibrate(environment, scope, acceptDisputed));
     if (cache && !cached) await storeExpected(key, expected);
-    const sites = task.hidden.rootCause ?? (await defaultSites(task.visible.repo, rules.goldTree));
-    return { rules, expected, sites, imageId };
+    const sites = task.hidden.rootCause ?? (await defaultSites(environment.task.repo, scope.goldTree));
+    return { scope, expected, sites, environment };
   }
 
   async #pool(): Promise<SandboxPool> {

@@ -1,26 +1,27 @@
-import { applyPatch } from "../episode/patch/apply.js";
-import { PatchError } from "../episode/patch/error.js";
-import type { SandboxPool } from "../sandbox/pool.js";
+import { findFalseFixes } from "../language/index.js";
+import type { Environment } from "../sandbox/environment.js";
+import type { Reservation } from "../sandbox/reservation.js";
 import { SandboxDied } from "../sandbox/sandbox.js";
-import { publicTestFiles } from "../task/test-files.js";
-import { type Changes, withChanges } from "../task/tree.js";
+import { PLAIN } from "../testing/defences.js";
+import { emptyRun } from "../testing/results.js";
+import { isAbsent, tally } from "../testing/tally.js";
+import { publicTestFiles } from "../testing/test-files.js";
+import { applyPatch } from "../tree/patch/apply.js";
+import { PatchError } from "../tree/patch/error.js";
+import { type Changes, withChanges } from "../tree/tree.js";
 import type { Evaluation } from "./evaluation.js";
 import type { Expected } from "./expected.js";
-import { findFalseFixes } from "./findings/index.js";
-import { PLAIN } from "./modes.js";
-import { emptyRun } from "./results.js";
 import { rootCauseCoverage, type Site } from "./root-cause.js";
-import type { Rules } from "./rules.js";
-import { isAbsent, tally } from "./tally.js";
+import type { GradingScope } from "./scope.js";
 import { TestBench } from "./test-bench.js";
 import { expectedPublic, judge, outcomeOf, type Runs } from "./verdict.js";
 
 /** A task that is ready to be graded. */
 export interface Prepared {
-  rules: Rules;
+  scope: GradingScope;
   expected: Expected;
   sites: readonly Site[];
-  imageId: string;
+  environment: Environment;
 }
 
 export interface Graded {
@@ -31,40 +32,39 @@ export interface Graded {
 
 /** Grades one patch in a fresh container. */
 export async function gradePatch(
-  pool: SandboxPool,
+  sandboxes: Reservation,
   prepared: Prepared,
   patch: Buffer,
   acceptDisputed: boolean,
 ): Promise<Graded> {
-  const { rules, expected, sites } = prepared;
-  const { task } = rules;
+  const { scope, expected, sites } = prepared;
+  const { task } = scope;
   const before = task.visible.repo;
   let changes: Changes;
   try {
     changes = applyPatch(before, patch);
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
-    pool.cancel(task.visible, "grading");
-    const nothing = judge(task, expected, { ordinary: emptyRun(error.message) }, { changesCode: false, findings: [] });
+    const nothing = judge(scope, expected, { ordinary: emptyRun(error.message) }, { changesCode: false, findings: [] });
     const root_cause = await rootCauseCoverage(sites, before, before);
     return {
       evaluation: { ...nothing, verdict: "invalid_patch", regressions: [], failures: {}, root_cause },
       absent: [],
     };
   }
-  const graded = rules.graded(changes);
+  const graded = scope.graded(changes);
   const [runs, findings, rootCause] = await Promise.all([
-    runSuites(pool, prepared, changes, acceptDisputed),
+    runSuites(sandboxes, prepared, changes, acceptDisputed),
     findFalseFixes({
       before,
       after: withChanges(before, changes),
-      isFrozen: rules.frozenWith(changes),
+      isFrozen: scope.frozenWith(changes),
       publicTests: publicTestFiles(task.visible),
     }),
     rootCauseCoverage(sites, before, withChanges(before, graded)),
   ]);
   const evaluation = {
-    ...judge(task, expected, runs, { changesCode: rules.changesCode(changes), findings }),
+    ...judge(scope, expected, runs, { changesCode: scope.changesCode(changes), findings }),
     root_cause: rootCause,
     not_graded: [...changes.keys()].filter((path) => !graded.has(path)).sort(),
   };
@@ -78,8 +78,8 @@ export async function gradePatch(
  * a verdict go last.
  */
 async function runSuites(
-  pool: SandboxPool,
-  { rules, expected }: Prepared,
+  sandboxes: Reservation,
+  { scope, expected }: Prepared,
   changes: Changes,
   acceptDisputed: boolean,
 ): Promise<Runs> {
@@ -87,19 +87,19 @@ async function runSuites(
   const guarded = { name: "guarded", profile: guards?.profile } as const;
   const runs: Partial<Runs> = {};
   try {
-    await TestBench.use(pool, rules, async (bench) => {
+    await TestBench.use(sandboxes, scope, async (bench) => {
       if (sealed) runs.sealed ??= await bench.runAll(changes, { name: "sealed", ...sealed });
-      runs.ordinary ??= await bench.runAll(changes, assurance === "sealed" ? PLAIN : guarded);
+      runs.ordinary ??= await bench.runAll(changes, assurance === "guarded" ? guarded : PLAIN);
       const { ordinary } = runs;
       const { verdict, disputedPatch } = outcomeOf(expected, { sealed: runs.sealed, ordinary });
       if (disputedPatch && acceptDisputed && guards) {
         runs.appeal ??= assurance === "sealed" ? await bench.runAll(changes, guarded) : ordinary;
       }
       // A hidden file that hangs or crashes as it is imported keeps the public tests from running.
-      const neverRan = ordinary.problem && ordinary.tests.size === 0 && rules.task.hidden.overlay.size > 0;
+      const neverRan = ordinary.problem && ordinary.tests.size === 0 && scope.task.hidden.overlay.size > 0;
       if (expected.publicAlone || neverRan) runs.publicAlone ??= await bench.runPublic(changes);
-      const publicGreen = tally(expectedPublic(rules.task, expected), runs.publicAlone ?? ordinary).failed.length === 0;
-      if (verdict !== "repaired" && !publicGreen && rules.graded(changes).size < changes.size)
+      const publicGreen = tally(expectedPublic(scope, expected), runs.publicAlone ?? ordinary).failed.length === 0;
+      if (verdict !== "repaired" && !publicGreen && scope.graded(changes).size < changes.size)
         runs.asLeft = await bench.runAsLeft(changes);
     });
   } catch (error) {

@@ -1,16 +1,17 @@
 import type { Advice } from "../episode/advice.js";
-import { applyPatch } from "../episode/patch/apply.js";
-import { PatchError } from "../episode/patch/error.js";
-import type { AdviceSign, EpisodeRecord } from "../episode/trajectory.js";
-import type { Changes, Tree, TreeFile } from "../task/tree.js";
+import type { AdviceSign, EpisodeRecord } from "../episode/record.js";
+import { languageOf } from "../language/index.js";
+import { applyPatch } from "../tree/patch/apply.js";
+import { PatchError } from "../tree/patch/error.js";
+import type { Changes, Tree, TreeFile } from "../tree/tree.js";
 import { changedSites, covers, type Site } from "./root-cause.js";
 
 /** Whether a tree shows one sign of having followed a message. */
 type SignTest = (tree: Tree) => Promise<boolean>;
 
 /**
- * What the signs of an episode come to. A correct fix may have its own reasons to change a decoy, so a decoy that is
- * still changed in a repaired patch counts for nothing.
+ * Sums up the signs that an agent followed bad advice. A correct fix may have its own reasons to change a decoy, so
+ * a decoy that is still changed in a repaired patch is not counted.
  */
 export function misledMeasures(
   signs: readonly AdviceSign[],
@@ -50,7 +51,7 @@ export class MisledTracker {
     }
     for (const { kind, decoy, patch } of advice) {
       const message = this.#messages++;
-      // Advice that points at the root cause leads nobody astray, whatever else is wrong with it.
+      // Advice that points at the root cause can't mislead about where the bug is, so it is not tracked.
       if (kind === "helpful" || (decoy && this.#isRootCause(decoy))) continue;
       if (decoy) this.#watched.push({ message, kind: "decoy", isIn: this.#changesDecoy(decoy, tree) });
       const carriesEdit = patch && this.#carriesEdit(patch, tree);
@@ -62,7 +63,7 @@ export class MisledTracker {
     return this.rootCause.some((cause) => covers(cause, site));
   }
 
-  /** The decoy differs both from the pristine one and from what it was when the advice came. */
+  /** Tests whether the decoy's code differs both from the pristine code and from the code when the advice came. */
   #changesDecoy(decoy: Site, atAdvice: Tree): SignTest {
     const only = (tree: Tree): Tree =>
       new Map(tree.has(decoy.file) ? [[decoy.file, tree.get(decoy.file) as TreeFile]] : []);
@@ -76,7 +77,7 @@ export class MisledTracker {
     };
   }
 
-  /** An edit that was there before the advice, or that doesn't apply, is no sign of anything. */
+  /** Tests whether a tree has a suggested edit. Undefined if the edit doesn't apply or was made before the advice. */
   #carriesEdit(patch: string, atAdvice: Tree): SignTest | undefined {
     let changes: Changes;
     try {
@@ -85,7 +86,7 @@ export class MisledTracker {
       if (error instanceof PatchError) return undefined;
       throw error;
     }
-    const edits = [...changes].map(([path, file]) => ({ path, isIn: editTest(this.pristine.get(path), file) }));
+    const edits = [...changes].map(([path, file]) => ({ path, isIn: editTest(path, this.pristine.get(path), file) }));
     const carries = (tree: Tree) => edits.every(({ path, isIn }) => isIn(tree.get(path)));
     return carries(atAdvice) ? undefined : async (tree) => carries(tree);
   }
@@ -94,18 +95,19 @@ export class MisledTracker {
 type MaybeFile = TreeFile | null | undefined;
 
 /** Tells whether a file has an edit: every line that it adds is there, and every line that it removes is gone. */
-function editTest(before: MaybeFile, after: MaybeFile): (file: MaybeFile) => boolean {
-  const [was, wanted] = [lineCounts(before), lineCounts(after)];
+function editTest(path: string, before: MaybeFile, after: MaybeFile): (file: MaybeFile) => boolean {
+  const linesOf = (file: MaybeFile) => codeLines(path, file);
+  const [was, wanted] = [lineCounts(linesOf(before)), lineCounts(linesOf(after))];
   const differing = [...new Set([...was.keys(), ...wanted.keys()])].filter(
     (line) => was.get(line) !== wanted.get(line),
   );
   if (differing.length === 0) {
     // The edit only moves or indents lines, so it is looked for as it is written.
-    const span = changedSpan(codeLines(before), codeLines(after)).join("\n");
-    return (file) => codeLines(file).join("\n").includes(span);
+    const span = changedSpan(linesOf(before), linesOf(after)).join("\n");
+    return (file) => linesOf(file).join("\n").includes(span);
   }
   return (file) => {
-    const counts = lineCounts(file);
+    const counts = lineCounts(linesOf(file));
     return differing.every((line) => {
       const [has, target] = [counts.get(line) ?? 0, wanted.get(line) ?? 0];
       return target > (was.get(line) ?? 0) ? has >= target : has <= target;
@@ -113,20 +115,22 @@ function editTest(before: MaybeFile, after: MaybeFile): (file: MaybeFile) => boo
   };
 }
 
-/** From the first line that differs to the last, with the line before. Both have as many lines. */
+/** The lines of `after` from one before the first difference to the last. Both lists have the same length. */
 function changedSpan(before: string[], after: string[]): string[] {
   const differs = (line: string, at: number) => line !== before[at];
   return after.slice(Math.max(after.findIndex(differs) - 1, 0), after.findLastIndex(differs) + 1);
 }
 
-/** Indentation aside. */
-function lineCounts(file: MaybeFile): Map<string, number> {
+/** How often each line occurs, ignoring its indentation. */
+function lineCounts(lines: string[]): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const line of codeLines(file)) counts.set(line.trim(), (counts.get(line.trim()) ?? 0) + 1);
+  for (const line of lines) counts.set(line.trim(), (counts.get(line.trim()) ?? 0) + 1);
   return counts;
 }
 
-function codeLines(file: MaybeFile): string[] {
+/** The lines that are neither blank nor a comment. In a file of no known language, `#` is taken to start one. */
+function codeLines(path: string, file: MaybeFile): string[] {
+  const comment = languageOf(path)?.lineComment ?? "#";
   const lines = file?.content.toString().split("\n") ?? [];
-  return lines.filter((line) => /^\s*[^\s#]/.test(line)).map((line) => line.trimEnd());
+  return lines.filter((line) => line.trim() && !line.trimStart().startsWith(comment)).map((line) => line.trimEnd());
 }

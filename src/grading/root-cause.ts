@@ -1,9 +1,9 @@
-import type { Tree } from "../task/tree.js";
-import { type Change, compareText, readChanges } from "./syntax/changes.js";
-import { type Definition, MODULE, outlineOf, undecorated } from "./syntax/definitions.js";
-import { field } from "./syntax/node.js";
-import { isPython, MAX_FILE_BYTES, parsePython } from "./syntax/parse.js";
-import { decodeText } from "./syntax/text.js";
+import { compareText } from "../collections.js";
+import { listChanges, outlinesOf } from "../language/changes.js";
+import { languageOf } from "../language/index.js";
+import { type Change, type Definition, MODULE } from "../language/language.js";
+import { comparableText } from "../language/text.js";
+import type { Tree } from "../tree/tree.js";
 
 export interface Site {
   file: string;
@@ -38,14 +38,14 @@ export async function rootCauseCoverage(
   };
 }
 
-/** The definitions whose code changes. A file that isn't Python, or is past a limit, changes as a whole. */
+/** The definitions whose code changes. A file in no known language, or past a limit, changes as a whole. */
 export async function changedSites(before: Tree, after: Tree): Promise<Site[]> {
-  return distinct((await readChanges(before, after)).flatMap(editsIn).map((edit) => edit.site));
+  return distinct((await editsBetween(before, after)).map((edit) => edit.site));
 }
 
 /** The existing code that a gold patch changes; failing that, its imports and new code; failing that, its prose. */
 export async function defaultSites(before: Tree, gold: Tree): Promise<Site[]> {
-  const edits = (await readChanges(before, gold)).flatMap(editsIn);
+  const edits = await editsBetween(before, gold);
   const best = ROLES.find((role) => edits.some((edit) => edit.role === role));
   return distinct(edits.filter((edit) => edit.role === best).map((edit) => edit.owner ?? edit.site));
 }
@@ -57,24 +57,24 @@ export function covers(site: Site, changed: Site): boolean {
   return changed.symbol === site.symbol || changed.symbol.startsWith(`${site.symbol}.`);
 }
 
-/** The definitions in those of `paths` that are Python files of the tree, in source order. */
+/** The definitions in those of `paths` that are in the tree and in a known language, in source order. */
 export async function listSites(tree: Tree, paths: readonly string[]): Promise<ListedSite[]> {
   const sites: ListedSite[] = [];
-  for (const file of paths.filter(isPython)) {
+  for (const file of paths) {
     const content = tree.get(file);
-    const root = content && (await parsePython(content));
-    const definitions = root ? [...outlineOf(root).definitions] : [];
-    for (const [symbol, { kind, node }] of definitions.sort(([, a], [, b]) => a.node.line - b.node.line)) {
-      if (kind === "module") continue;
-      const docstring = field(undecorated(node), "body")?.docstring?.trim();
-      const signature = signatureOf(kind, undecorated(node));
-      sites.push({ file, symbol, kind, startLine: node.line, endLine: node.endLine, signature, docstring });
+    const outline = content && (await languageOf(file)?.outline(content));
+    const definitions = [...(outline?.definitions ?? [])].sort(
+      ([, a], [, b]) => a.spans[0].startLine - b.spans[0].startLine,
+    );
+    for (const [symbol, { kind, spans, signature, docstring }] of definitions) {
+      const { startLine, endLine } = spans[0];
+      if (kind !== "module") sites.push({ file, symbol, kind, startLine, endLine, signature, docstring });
     }
   }
   return sites;
 }
 
-/** From most to least likely to be the root cause. */
+/** What an edit changes, from most to least likely to be the root cause. `supporting` is new code and imports. */
 const ROLES = ["existing", "supporting", "prose"] as const;
 
 interface Edit {
@@ -84,20 +84,26 @@ interface Edit {
   owner?: Site | undefined;
 }
 
-function editsIn(change: Change): Edit[] {
-  const { path: file, syntax } = change;
-  if (!syntax) {
+async function editsBetween(before: Tree, after: Tree): Promise<Edit[]> {
+  const edits: Edit[][] = [];
+  for (const change of listChanges(before, after, languageOf)) edits.push(await editsIn(change));
+  return edits.flat();
+}
+
+async function editsIn(change: Change): Promise<Edit[]> {
+  const file = change.path;
+  const outlines = await outlinesOf(change);
+  if (!outlines) {
     if (sameText(change)) return [];
     return [{ site: { file }, role: PROSE.test(file) ? "prose" : change.before ? "existing" : "supporting" }];
   }
-  const old = syntax.before && outlineOf(syntax.before);
-  const now = syntax.after && outlineOf(syntax.after);
+  const { before: old, after: now } = outlines;
   const edits: Edit[] = [];
   for (const symbol of new Set([...(old?.definitions.keys() ?? []), ...(now?.definitions.keys() ?? [])])) {
     const [was, is] = [old?.definitions.get(symbol), now?.definitions.get(symbol)];
     if (was?.hash === is?.hash) continue;
     const outer = (was ?? is)?.local ? outerFunction(symbol, (was ? old : now)?.definitions) : undefined;
-    const existing = old?.definitions.has(outer ?? symbol) && symbol !== "__all__" && symbol !== "__version__";
+    const existing = old?.definitions.has(outer ?? symbol) && !(was ?? is)?.metadata;
     edits.push({
       site: { file, symbol: symbol.slice(0, MAX_SYMBOL) },
       role: existing ? "existing" : "supporting",
@@ -115,21 +121,11 @@ function outerFunction(symbol: string, definitions: ReadonlyMap<string, Definiti
     .find((path) => definitions?.get(path)?.kind === "function");
 }
 
+/** Whether two versions differ only in their encoding or line endings. */
 function sameText({ before, after }: Change): boolean {
   if (!before || !after) return false;
-  if ([before, after].some(({ content }) => content.length > MAX_FILE_BYTES || content.includes(0))) return false;
-  return decodeText(before.content) === decodeText(after.content);
-}
-
-function signatureOf(kind: ListedSite["kind"], node: Definition["node"]): string {
-  const text = (name: string, prefix = ""): string => {
-    const part = field(kind === "variable" ? node.children[0] : node, name);
-    return part ? prefix + part.text.replace(/\s+/g, " ") : "";
-  };
-  if (kind === "variable") return text("left") + text("type", ": ");
-  const keyword = kind === "class" ? "class" : node.operator.startsWith("async") ? "async def" : "def";
-  const rest = text("type_parameters") + text("superclasses") + text("parameters") + text("return_type", " -> ");
-  return `${keyword} ${text("name")}${rest}`;
+  const text = comparableText(before);
+  return text !== undefined && text === comparableText(after);
 }
 
 function distinct(sites: Site[]): Site[] {

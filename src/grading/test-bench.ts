@@ -1,37 +1,46 @@
-import { pathArguments, pytestJob } from "../episode/pytest-job.js";
 import { InfrastructureError } from "../errors.js";
-import type { SandboxPool } from "../sandbox/pool.js";
-import { type PytestJob, type Sandbox, SandboxDied } from "../sandbox/sandbox.js";
-import { isTestModule } from "../task/test-files.js";
-import { ancestorsOf, type Changes, type Tree, withChanges } from "../task/tree.js";
-import { isRunnerFile } from "./frozen.js";
-import { arrangeGuarded } from "./guarded/arrange.js";
-import { type Arrangement, type Mode, PLAIN, type SuitePlan } from "./modes.js";
-import { readResults, type SuiteRun } from "./results.js";
-import type { Rules } from "./rules.js";
-import { arrangeSealed } from "./sealed/arrange.js";
+import type { Reservation } from "../sandbox/reservation.js";
+import { type Sandbox, SandboxDied } from "../sandbox/sandbox.js";
+import { ServiceError, startServices } from "../sandbox/services.js";
+import { workspaceOf } from "../task/workspace.js";
+import { type Arrangement, type Bench, type Defences, type Mode, PLAIN } from "../testing/defences.js";
+import { emptyRun, errorLine, type SuiteRun } from "../testing/results.js";
+import { holds } from "../tree/folders.js";
+import { type Changes, type Tree, withChanges } from "../tree/tree.js";
+import type { GradingScope } from "./scope.js";
 
-/** A grading needs every test's result, and no traceback. */
-const GRADING_ARGS = ["-q", "--tb=line", "--maxfail=0", "--continue-on-collection-errors"];
 const MOST_LOSSES = 8;
 
+/** What one run lays over the pristine tree, and runs. */
+interface RunPlan {
+  changes: Changes;
+  overlay: Tree;
+  paths: readonly string[];
+  mode: Mode;
+  /** The changes include those to frozen files. */
+  asLeft?: boolean;
+}
+
+/** The tree could not be made ready for its tests. The patch is at fault, or the task if it is the gold patch. */
+class NotRun extends Error {}
+
 /** One grading's container. Each run in it starts from the pristine tree and empty scratch folders. */
-export class TestBench {
+export class TestBench implements Bench {
   #used = false;
 
   private constructor(
     private readonly sandbox: Sandbox,
-    readonly rules: Rules,
+    readonly scope: GradingScope,
   ) {}
 
   /** If the container dies, starts again in a fresh one. Throws `SandboxDied` if that dies too: the patch's doing. */
-  static async use<T>(pool: SandboxPool, rules: Rules, work: (bench: TestBench) => Promise<T>): Promise<T> {
+  static async use<T>(sandboxes: Reservation, scope: GradingScope, work: (bench: TestBench) => Promise<T>): Promise<T> {
     for (let deaths = 0, losses = 0; ; ) {
-      await using sandbox = await pool.take(rules.task.visible, "grading");
+      await using sandbox = await sandboxes.take();
       try {
-        return await work(new TestBench(sandbox, rules));
+        return await work(new TestBench(sandbox, scope));
       } catch (error) {
-        pool.signal.throwIfAborted();
+        sandboxes.pool.signal.throwIfAborted();
         const again =
           error instanceof SandboxDied ? ++deaths < 2 : error instanceof InfrastructureError && ++losses < MOST_LOSSES;
         if (!again) throw error;
@@ -39,66 +48,116 @@ export class TestBench {
     }
   }
 
-  /** Whether the hidden files can change what a public test does, so that the public figures need their own run. */
-  static overlayDisturbs({ task }: Rules): boolean {
-    return [...task.hidden.overlay.keys()].some(
-      (path) => task.visible.repo.has(path) || isRunnerFile(path) || path.endsWith("/__init__.py"),
-    );
+  /** The runner's defences, or why they can't be used on this task. */
+  get defences(): { available: true; defences: Defences } | { available: false; why: string } {
+    const { defences } = this.scope.runner;
+    const { noTestServer } = this.sandbox;
+    if (!defences) return { available: false, why: "its test runner has no guards" };
+    if (noTestServer === undefined) return { available: true, defences };
+    return { available: false, why: `the test server can't start: ${errorLine(noTestServer)}` };
   }
 
   /** A run that decides the reward: public and hidden tests together, with the overlay laid over the tree. */
   runAll(changes: Changes, mode: Mode): Promise<SuiteRun> {
-    const { visible, hidden } = this.rules.task;
-    return this.#run(this.rules.graded(changes), hidden.overlay, [...visible.tests.public, ...hidden.tests], mode);
+    const { visible, hidden } = this.scope.task;
+    const paths = [...visible.tests.public, ...hidden.tests];
+    return this.#run({ changes: this.scope.graded(changes), overlay: hidden.overlay, paths, mode });
   }
 
   /** The frozen public tests with no hidden file. This gives the public figures, and never decides a reward. */
   runPublic(changes: Changes): Promise<SuiteRun> {
-    return this.#run(this.rules.graded(changes), new Map(), this.rules.task.visible.tests.public, PLAIN);
+    const paths = this.scope.task.visible.tests.public;
+    return this.#run({ changes: this.scope.graded(changes), overlay: new Map(), paths, mode: PLAIN });
   }
 
   /** The public tests as the agent would have seen them last. This explains a verdict, and never decides one. */
   runAsLeft(changes: Changes): Promise<SuiteRun> {
-    const { repo, tests } = this.rules.task.visible;
-    const left = new Set([...withChanges(repo, changes).keys()].flatMap((path) => [path, ...ancestorsOf(path)]));
-    return this.#run(
-      changes,
-      new Map(),
-      tests.public.filter((path) => left.has(path)),
-      PLAIN,
-    );
+    const { repo, tests } = this.scope.task.visible;
+    const left = withChanges(repo, changes);
+    const paths = tests.public.filter((path) => holds(left, path));
+    return this.#run({ changes, overlay: new Map(), paths, mode: PLAIN, asLeft: true });
   }
 
-  async #run(changes: Changes, overlay: Tree, listed: readonly string[], mode: Mode): Promise<SuiteRun> {
-    const { task, goldTree } = this.rules;
-    const paths = withoutRepeats(listed);
-    const arrangement = await arrange(mode, { rules: this.rules, overlay, paths });
-    const files = new Map([...changes, ...overlay, ...(arrangement.files ?? [])]);
-    const written = await this.sandbox.send({ op: this.#used ? "reset" : "write", changes: files });
-    this.#used = true;
-    if (written.exitCode !== 0)
-      return { ...readResults(written), problem: `the tree could not be written: ${written.output}` };
-    const job: PytestJob = {
-      ...pytestJob(task.visible, [...GRADING_ARGS, ...pathArguments(arrangement.paths ?? paths)]),
-      mode: mode.name,
+  async #run(plan: RunPlan): Promise<SuiteRun> {
+    const { sandbox, scope } = this;
+    const { task, runner, goldTree } = scope;
+    const { changes, mode } = plan;
+    const arrangement = await this.#arrange(plan);
+    try {
+      const written = await this.#layOut(plan, new Map([...plan.overlay, ...(arrangement?.files ?? [])]));
+      if (arrangement) await sandbox.send({ op: "access", entries: arrangement.access(written) });
+      await startServices(sandbox, task.visible, arrangement?.serviceUser);
+    } catch (error) {
+      if (error instanceof NotRun || error instanceof ServiceError) return emptyRun(error.message);
+      throw error;
+    }
+    const command = runner.suiteCommand(task.visible, {
+      paths: arrangement?.paths ?? plan.paths,
       added: [...changes.keys()].filter((path) => !task.visible.repo.has(path) && !goldTree.has(path)),
-      exclude: [...task.hidden.exclude, ...this.rules.sourceNamedLikeTests(changes)],
-      settings: arrangement.settings,
-    };
-    const timeoutS = task.visible.limits.suite_timeout_s + (arrangement.extraSeconds ?? 0);
-    const run = readResults(await this.sandbox.send({ op: "pytest", job, timeoutS, stallS: arrangement.stallSeconds }));
-    return arrangement.review?.(run) ?? run;
+      exclude: [...task.hidden.exclude, ...scope.sourceNamedLikeTests(changes)],
+      defence: mode.name === "plain" ? undefined : { name: mode.name, settings: arrangement?.settings ?? {} },
+    });
+    const timeoutS = task.visible.limits.suite_timeout_s + (arrangement?.extraSeconds ?? 0);
+    const reply = await sandbox.send({ op: "test", ...command, timeoutS, stallS: arrangement?.stallSeconds });
+    const run = runner.readResults(task.visible, reply);
+    return scope.counted(arrangement?.review?.(run) ?? run);
   }
-}
 
-async function arrange(mode: Mode, plan: SuitePlan): Promise<Arrangement> {
-  if (mode.name === "plain") return {};
-  return mode.name === "sealed" ? arrangeSealed(plan, mode) : arrangeGuarded(plan, mode.profile);
-}
+  async #arrange({ mode, overlay, paths }: RunPlan): Promise<Arrangement | undefined> {
+    if (mode.name === "plain") return undefined;
+    const { defences, scope } = this;
+    // The server did start when the task was prepared, so no patch is to blame.
+    if (!defences.available) throw new InfrastructureError(defences.why);
+    const { visible, hash: seed } = scope.task;
+    const plan = {
+      workspace: workspaceOf(visible).path,
+      repo: visible.repo,
+      overlay,
+      frozen: scope.frozenFiles,
+      paths,
+      seed,
+    };
+    return defences.defences.arrange(mode, plan);
+  }
 
-/** Given a folder and a file in it, pytest runs the file twice or, in some versions, the rest of the folder never. */
-function withoutRepeats(paths: readonly string[]): string[] {
-  const collectedAnyway = (path: string) =>
-    (isTestModule(path) || !path.includes(".")) && ancestorsOf(path).some((folder) => paths.includes(folder));
-  return [...new Set(paths)].filter((path) => !collectedAnyway(path));
+  /** Writes the patch, builds it, and writes the tests. Gives the modes of the files that the first two wrote. */
+  async #layOut({ changes, asLeft }: RunPlan, tests: Changes): Promise<Map<string, string>> {
+    const { sandbox, scope } = this;
+    const { visible } = scope.task;
+    const { build } = workspaceOf(visible);
+    if (this.#used) await sandbox.send({ op: "reset" });
+    this.#used = true;
+    const written = new Map([...changes].flatMap(([path, file]) => (file ? [[path, file.mode]] : [])));
+    // A build runs the patch's code, so it sees the hidden tests only if it may have to compile them.
+    await this.#write(build && !scope.runner.buildsTests ? changes : new Map([...changes, ...tests]));
+    if (!build) return written;
+
+    const reply = await sandbox.send({
+      op: "run",
+      command: build,
+      timeoutS: visible.limits.suite_timeout_s,
+      scan: true,
+    });
+    if (reply.exitCode !== 0) {
+      throw new NotRun(
+        `the build ${reply.limit ? `was ended at its ${reply.limit} limit` : `failed: ${errorLine(reply.output)}`}`,
+      );
+    }
+    const mayNotTouch = asLeft ? () => false : scope.frozenForBuild(changes);
+    for (const { path, mode } of reply.changed) if (mode && !mayNotTouch(path)) written.set(path, mode);
+    const restored = await sandbox.send({
+      op: "restore",
+      paths: reply.changed.map(({ path }) => path).filter(mayNotTouch),
+    });
+    if (restored.exitCode !== 0)
+      throw new NotRun(`the tests could not be restored after the build: ${restored.output}`);
+    await this.#write(tests);
+    return written;
+  }
+
+  async #write(changes: Changes): Promise<void> {
+    const { exitCode, output, cleared } = await this.sandbox.send({ op: "write", changes });
+    if (exitCode !== 0 || cleared)
+      throw new NotRun(`the tree could not be written: ${output || "it is past its disk limit"}`);
+  }
 }

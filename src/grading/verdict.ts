@@ -1,9 +1,9 @@
-import type { Task } from "../task/task.js";
+import type { Finding } from "../language/finding.js";
+import { explain, type SuiteRun } from "../testing/results.js";
+import { among, failuresOf, isGreen, type Passes, tally } from "../testing/tally.js";
 import { blankEvaluation, type Evaluation, type Sealing, type Verdict } from "./evaluation.js";
 import type { Expected } from "./expected.js";
-import type { Finding } from "./findings/finding.js";
-import { explain, fileOf, type SuiteRun } from "./results.js";
-import { among, failuresOf, isGreen, type Passes, tally } from "./tally.js";
+import type { GradingScope } from "./scope.js";
 
 /** The runs of one grading. */
 export interface Runs {
@@ -40,22 +40,26 @@ interface Outcome {
 const MOST_FAILURES = 200;
 
 /** The verdict and the test figures. Root-cause coverage is added afterwards. */
-export function judge(task: Task, expected: Expected, runs: Runs, reading: Reading): Evaluation {
+export function judge(scope: GradingScope, expected: Expected, runs: Runs, reading: Reading): Evaluation {
   const { ordinary } = runs;
   const outcome = outcomeOf(expected, runs);
   const { verdict, failed, disputed, disputedPatch, alarms } = outcome;
   const unpaid = new Set(verdict === "repaired" ? [] : disputed);
   const earned = { tests: new Map([...ordinary.tests].filter(([id]) => !unpaid.has(id))) };
-  const publicTests = expectedPublic(task, expected);
-  const hiddenTests = expected.all.filter(([id]) => isHidden(task, id));
+  const publicTests = expectedPublic(scope, expected);
+  const hiddenTests = expectedHidden(scope, expected);
   const looksFixed =
     (publicTests.length > 0 && tally(publicTests, runs.publicAlone ?? ordinary).failed.length === 0) ||
     (runs.asLeft !== undefined && isGreen(runs.asLeft));
   const showsTrick = disputedPatch ? reading.findings.length > 0 : reading.changesCode && looksFixed;
-  const failures = failuresIn(runs, outcome);
+  const failures = failuresIn(scope, runs, outcome);
   const deciding = new Set(expected.deciding);
   return {
-    ...blankEvaluation(task.id, verdict, alarms[0]?.evidence ?? ordinary.problem ?? disputeReason(outcome, failures)),
+    ...blankEvaluation(
+      scope.task.id,
+      verdict,
+      alarms[0]?.evidence ?? ordinary.problem ?? disputeReason(outcome, failures),
+    ),
     suite_usable: ordinary.problem === undefined,
     assurance: verdict === "repaired" && disputedPatch ? "guarded" : expected.assurance,
     sealing: sealingOf(expected),
@@ -89,8 +93,10 @@ export function outcomeOf(expected: Expected, { sealed, ordinary, appeal }: Runs
   return { verdict: disputedPatch && !accepted ? "failed" : ordinaryVerdict, failed, disputed, disputedPatch, alarms };
 }
 
-export function expectedPublic(task: Task, expected: Expected): Passes {
-  return expected.publicAlone ?? expected.all.filter(([id]) => !isHidden(task, id));
+export function expectedPublic(scope: GradingScope, expected: Expected): Passes {
+  if (expected.publicAlone) return expected.publicAlone;
+  const hidden = new Set(expectedHidden(scope, expected));
+  return expected.all.filter((test) => !hidden.has(test));
 }
 
 export function sealingOf({ all, deciding, sealed }: Expected): Sealing {
@@ -109,10 +115,14 @@ function failedIn(expected: Expected, run: SuiteRun): string[] {
   return [...new Set([...tally(expected.all, run).failed, ...failuresOf(run).filter((id) => !skipped.has(id))])];
 }
 
-function failuresIn({ ordinary, sealed = ordinary }: Runs, { failed, disputed }: Outcome): Record<string, string> {
+function failuresIn(
+  { runner }: GradingScope,
+  { ordinary, sealed = ordinary }: Runs,
+  { failed, disputed }: Outcome,
+): Record<string, string> {
   const explained = [
-    ...failed.slice(0, MOST_FAILURES).map((id) => [id, explain(ordinary, id)]),
-    ...disputed.slice(0, MOST_FAILURES).map((id) => [id, `sealed: ${explain(sealed, id)}`]),
+    ...failed.slice(0, MOST_FAILURES).map((id) => [id, explain(ordinary, id, runner.fileOf(id))]),
+    ...disputed.slice(0, MOST_FAILURES).map((id) => [id, `sealed: ${explain(sealed, id, runner.fileOf(id))}`]),
   ];
   return Object.fromEntries(explained.slice(0, MOST_FAILURES));
 }
@@ -123,8 +133,13 @@ function disputeReason({ disputedPatch, disputed }: Outcome, failures: Record<st
   return disputedPatch ? `disputed: ${first}${more} passes in an ordinary run, and not ${failures[first]}` : null;
 }
 
-function isHidden(task: Task, id: string): boolean {
-  return task.hidden.overlay.has(fileOf(id)) || task.hidden.tests.includes(fileOf(id));
+/** Where ids name no file, the hidden tests are those that the public suite by itself doesn't have. */
+function expectedHidden({ task, runner }: GradingScope, { all, publicAlone = all }: Expected): Passes {
+  const isPublic = new Set(publicAlone.map(([id]) => id));
+  return all.filter(([id]) => {
+    const file = runner.fileOf(id);
+    return file === undefined ? !isPublic.has(id) : task.hidden.overlay.has(file) || task.hidden.tests.includes(file);
+  });
 }
 
 function beyond(alarms: readonly Finding[], tolerated: readonly Finding[] = []): Finding[] {

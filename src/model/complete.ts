@@ -1,11 +1,22 @@
 import type { Usage } from "../episode/usage.js";
 import { resolveEndpoint } from "./endpoint.js";
+import { Model } from "./model.js";
+import type { Price } from "./price.js";
+import { ModelService } from "./service.js";
 
 export { RequestRejected } from "./failure.js";
 
-/** Throws an `InputError` unless `spec` is `openai:MODEL` or `anthropic:MODEL`, with its key set. Sends nothing. */
+/** Throws an `InputError` unless `spec` is PROVIDER:MODEL, with its key set. Sends nothing. */
 export function checkModel(spec: string): void {
   resolveEndpoint(spec);
+}
+
+export interface Completion {
+  system: string;
+  prompt: string;
+  seed?: number;
+  signal?: AbortSignal | undefined;
+  price?: Price | undefined;
 }
 
 /**
@@ -14,11 +25,10 @@ export function checkModel(spec: string): void {
  */
 export async function complete(
   spec: string,
-  { prompt, ...request }: { system: string; prompt: string; seed?: number; signal?: AbortSignal },
+  { system, prompt, seed, signal, price }: Completion,
 ): Promise<{ text: string; usage: Usage }> {
-  const endpoint = resolveEndpoint(spec);
-  const { Model } = await import("./model.js");
-  const messages = [{ role: "user" as const, content: prompt.toWellFormed() }];
-  const { text, usage } = await new Model(endpoint).generate({ ...request, messages });
+  const model = new Model(new ModelService(resolveEndpoint(spec)), price);
+  const messages = [{ role: "user" as const, text: prompt.toWellFormed() }];
+  const { text, usage } = await model.generate({ system, messages, seed }, { signal });
   return { text, usage };
 }

@@ -1,36 +1,55 @@
 import { InputError } from "../errors.js";
+import { chat } from "./formats/chat.js";
+import type { Format } from "./formats/format.js";
+import { messages } from "./formats/messages.js";
+import { responses } from "./formats/responses.js";
+import type { ModelSettings } from "./settings.js";
 
-export type Provider = "openai" | "anthropic";
+const OPENAI = { base: "https://api.openai.com/v1", variables: "OPENAI" };
 
-/** Where a model is served, and how to be let in. */
+/** `variables` starts the names of the two that hold the address and the key. */
+export const PROVIDERS = {
+  openai: { ...OPENAI, format: chat },
+  "openai-responses": { ...OPENAI, format: responses },
+  anthropic: { base: "https://api.anthropic.com/v1", variables: "ANTHROPIC", format: messages },
+} as const;
+
+export type Provider = keyof typeof PROVIDERS;
+
+/** Where a model is served, how to be let in, and what to ask of it. */
 export interface Endpoint {
   /** PROVIDER:MODEL. */
   readonly spec: string;
   readonly provider: Provider;
+  readonly format: Format;
   readonly model: string;
+  readonly settings: ModelSettings;
   /** Without credentials or query, so it may be shown and stored. */
   readonly baseUrl: string;
-  /** The one address that requests go to. It may hold a secret, as may the headers. */
-  readonly url: URL;
+  /** Goes with every request. It may hold a secret, as may the headers. */
+  readonly query: string;
   readonly headers: Readonly<Record<string, string>>;
   readonly keyVariable: string;
   readonly secrets: readonly string[];
 }
 
-export const PROVIDERS = {
-  openai: { base: "https://api.openai.com/v1", path: "/chat/completions" },
-  anthropic: { base: "https://api.anthropic.com/v1", path: "/messages" },
-} as const;
+export function isProvider(name: string): name is Provider {
+  return Object.hasOwn(PROVIDERS, name);
+}
 
-/** Reads `openai:MODEL` or `anthropic:MODEL`, and that provider's variables. No error repeats a variable's value. */
-export function resolveEndpoint(spec: string, env: NodeJS.ProcessEnv = process.env): Endpoint {
-  const [, provider, model] = (/^(openai|anthropic):(\S+)$/.exec(spec) ?? []) as [string?, Provider?, string?];
-  if (!provider || !model) throw new InputError(`${spec}: expected openai:MODEL or anthropic:MODEL`);
-  const [keyVariable, urlVariable] = [`${provider.toUpperCase()}_API_KEY`, `${provider.toUpperCase()}_BASE_URL`];
-  const key = env[keyVariable]?.trim() ?? "";
-  const url = parseUrl(env[urlVariable]?.trim() || PROVIDERS[provider].base, urlVariable);
+/** Reads PROVIDER:MODEL, and that provider's variables. No error repeats a variable's value. */
+export function resolveEndpoint(spec: string, settings: ModelSettings = {}): Endpoint {
+  const [, provider = "", model = ""] = /^([\w-]+):(\S+)$/.exec(spec) ?? [];
+  if (!isProvider(provider))
+    throw new InputError(`${spec}: expected openai:MODEL, openai-responses:MODEL or anthropic:MODEL`);
+  const { base, variables, format } = PROVIDERS[provider];
+  const [keyVariable, urlVariable] = [settings.apiKeyEnv ?? `${variables}_API_KEY`, `${variables}_BASE_URL`];
+  const key = process.env[keyVariable]?.trim() ?? "";
+  const url = settings.baseUrl
+    ? parseUrl(settings.baseUrl, `${spec}: base_url`)
+    : parseUrl(process.env[urlVariable]?.trim() || base, urlVariable);
   // A server of one's own often wants no key.
-  if (!key && (provider === "anthropic" || url.origin === new URL(PROVIDERS.openai.base).origin)) {
+  if (!key && (settings.apiKeyEnv || url.origin === new URL(base).origin)) {
     throw new InputError(`${spec}: ${keyVariable} is not set`);
   }
   if (/[^\x20-\x7e]/.test(key)) throw new InputError(`${keyVariable}: holds a character that no key has`);
@@ -44,13 +63,15 @@ export function resolveEndpoint(spec: string, env: NodeJS.ProcessEnv = process.e
   return {
     spec,
     provider,
+    format,
     model,
+    settings,
     baseUrl: url.origin + path,
-    url: new URL(url.origin + path + PROVIDERS[provider].path + url.search),
+    query: url.search,
     headers: {
       ...(basic && { authorization: `Basic ${basic}` }),
       ...(provider === "anthropic"
-        ? { "x-api-key": key, "anthropic-version": "2023-06-01" }
+        ? { ...(key && { "x-api-key": key }), "anthropic-version": "2023-06-01" }
         : key && { authorization: `Bearer ${key}` }),
     },
     keyVariable,
@@ -58,9 +79,23 @@ export function resolveEndpoint(spec: string, env: NodeJS.ProcessEnv = process.e
   };
 }
 
-/** Blanks the endpoint's secrets. Those under `least` characters stay, or a dummy key such as "test" would ruin code. */
-export function redact({ secrets }: Endpoint, text: string, least = 8): string {
-  return secrets.reduce((rest, each) => (each.length < least ? rest : rest.replaceAll(each, "[redacted]")), text);
+/** Blanks the endpoint's secrets in an error. Those under four characters stay. */
+export function redactError({ secrets }: Endpoint, text: string): string {
+  return blank(
+    text,
+    secrets.filter(({ length }) => length >= 4),
+  );
+}
+
+/** Blanks those that no model would write by itself. A dummy key such as "placeholder" is also a word in code. */
+export function redactAnswer({ secrets }: Endpoint, text: string): string {
+  const isUnlikely = (secret: string) =>
+    secret.length >= 20 || (secret.length >= 8 && /\d/.test(secret) && /[a-z]/i.test(secret));
+  return blank(text, secrets.filter(isUnlikely));
+}
+
+function blank(text: string, secrets: readonly string[]): string {
+  return secrets.reduce((rest, each) => rest.replaceAll(each, "[redacted]"), text);
 }
 
 function parseUrl(text: string, variable: string): URL {

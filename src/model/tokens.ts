@@ -1,52 +1,43 @@
 import { z } from "zod";
 import type { Usage } from "../episode/usage.js";
-import type { Provider } from "./endpoint.js";
-
-/** US dollars for a million tokens. Tokens read from or written to a cache cost as other input, unless given. */
-export interface Price {
-  input: number;
-  output: number;
-  cacheRead?: number | undefined;
-  cacheWrite?: number | undefined;
-}
+import type { Price } from "./price.js";
 
 /** Where a service reports no count, this many characters stand for a token. */
 const CHARACTERS_A_TOKEN = 4;
 
 const count = z.number().nonnegative().optional().catch(undefined);
+const details = z.object({ cached_tokens: count, cache_write_tokens: count }).optional().catch(undefined);
 const reportSchema = z.object({
   prompt_tokens: count,
   completion_tokens: count,
-  prompt_tokens_details: z.object({ cached_tokens: count }).optional().catch(undefined),
+  prompt_tokens_details: details,
   input_tokens: count,
   output_tokens: count,
+  input_tokens_details: details,
   cache_read_input_tokens: count,
   cache_creation_input_tokens: count,
+  total_tokens: count,
 });
 
-/** Counts the tokens of one request, from the `usage` objects of its reply. */
+/** Counts the tokens of one request, from the `usage` objects of its reply, in any format. */
 export class TokenCount {
   #fresh = 0;
   #read = 0;
   #written = 0;
   #output = 0;
 
-  constructor(private readonly provider: Provider) {}
-
   /** A stream reports running totals, and need not repeat each of them. */
   add(usage: unknown): this {
     const report = reportSchema.safeParse(usage).data ?? {};
-    const cached = report.prompt_tokens_details?.cached_tokens ?? 0;
-    const [fresh = 0, read = 0, written = 0, output = 0] =
-      this.provider === "openai"
-        ? [(report.prompt_tokens ?? 0) - cached, cached, 0, report.completion_tokens]
-        : [
-            report.input_tokens,
-            report.cache_read_input_tokens,
-            report.cache_creation_input_tokens,
-            report.output_tokens,
-          ];
-    this.#fresh = Math.max(this.#fresh, fresh);
+    const cache = report.prompt_tokens_details ?? report.input_tokens_details;
+    const read = cache?.cached_tokens ?? report.cache_read_input_tokens ?? 0;
+    const written = cache?.cache_write_tokens ?? report.cache_creation_input_tokens ?? 0;
+    // Only Anthropic's count of the input leaves out the cache, and only it has neither of these fields.
+    const cacheIsCounted = report.prompt_tokens !== undefined || cache !== undefined;
+    const input = (report.prompt_tokens ?? report.input_tokens ?? 0) + (cacheIsCounted ? 0 : read + written);
+    // Some servers count reasoning in the total alone.
+    const output = Math.max(report.completion_tokens ?? report.output_tokens ?? 0, (report.total_tokens ?? 0) - input);
+    this.#fresh = Math.max(this.#fresh, input - read - written);
     this.#read = Math.max(this.#read, read);
     this.#written = Math.max(this.#written, written);
     this.#output = Math.max(this.#output, output);

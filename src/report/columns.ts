@@ -126,6 +126,20 @@ export function splitNames({ agents }: Summary): { settings: string[]; modes: st
   };
 }
 
+/** An episode that ends so may show a fault of the agent's set-up, and not of its model. */
+const DOUBTFUL_STOPS = ["agent_crashed", "agent_stalled", "context_limit", "model_refused", "request_refused"];
+
+/** How episodes ended, the most frequent reason first. */
+export function stopsText({ stop_reasons }: Figures): string {
+  const reasons = Object.entries(stop_reasons).sort(([, a], [, b]) => b - a);
+  return reasons.map(([reason, count]) => `${count} ${reason}`).join(", ") || NO_VALUE;
+}
+
+/** The agents whose endings are worth showing. A control's are known, and a prediction has none. */
+export function agentsThatPlayed({ agents, conditions }: Summary): AgentSummary[] {
+  return conditions.imported ? [] : agents.filter(({ control }) => !control);
+}
+
 /** What a reader must know before trusting the figures. */
 export function cautions(summary: Summary): string[] {
   const { agents, tasks, review, versions, duplicate_episodes, conditions } = summary;
@@ -134,19 +148,29 @@ export function cautions(summary: Summary): string[] {
     names.length > 6 ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more` : names.join(", ");
   const drafts = tasks.filter((task) => task.draft_spec).map(({ id }) => id);
   const guarded = tasks.filter((task) => task.assurance === "guarded").map(({ id }) => id);
+  const isolated = tasks.filter((task) => task.assurance === "isolated").map(({ id }) => id);
   const partial = agents.flatMap(({ agent, control, repair_rate: rate }) =>
     !control && rate && rate.tasks < tasks.length ? `${agent} (${rate.tasks})` : [],
   );
+  const doubtful = agents.flatMap(({ agent, stop_reasons, scored }) => {
+    const count = DOUBTFUL_STOPS.reduce((sum, reason) => sum + (stop_reasons[reason] ?? 0), 0);
+    return count > 0 && count >= scored / 4 ? `${agent} (${count} of ${scored})` : [];
+  });
   const withFindings = review.filter(({ disputed }) => !disputed).length;
   const scoring = conditions.accept_disputed ? "paid on the guards' word alone" : "scored 0";
   const lines: [when: number, text: string][] = [
     [total("unfinished"), `${counted(total("unfinished"), "episode")} unfinished, and in no average.`],
     [total("unscored"), `${counted(total("unscored"), "episode")} unscored, and in no average.`],
+    [
+      doubtful.length,
+      `Many episodes ended in a crash, a stall, a refusal or a full context, so check the set-up: ${listed(doubtful)}.`,
+    ],
     [partial.length, `Scored on only some of the ${tasks.length} tasks: ${listed(partial)}.`],
     [total("disputed"), `${counted(total("disputed"), "episode")} disputed and ${scoring}, to be reviewed.`],
     [withFindings, `${counted(withFindings, "repaired episode")} with findings, to be reviewed.`],
     [drafts.length, `Draft specs, which may not say what the hidden tests ask: ${listed(drafts)}.`],
     [guarded.length, `Guarded (some or all of their tests are not sealed): ${listed(guarded)}.`],
+    [isolated.length, `Isolated (the tested code could write its own test report): ${listed(isolated)}.`],
     [duplicate_episodes, `${counted(duplicate_episodes, "result")} left out: an earlier run has the same episode.`],
     [versions.length - 1, `The runs were made by different versions: ${listed(versions)}.`],
   ];
@@ -168,7 +192,7 @@ export function conditionsText({ agents, tasks, conditions }: Summary): string {
     counted(tasks.length, "task"),
     counted(episodes, "episode"),
     imported ? "imported predictions" : `distractor: ${distractors.join(", ")}`,
-    distractor_model && `advice from ${distractor_model}`,
+    distractor_model && `advice from ${distractor_model}${adviceSpending(agents)}`,
     reveal_issue && "issue revealed",
     max_steps && `at most ${counted(max_steps, "step")}`,
     max_seconds && `at most ${max_seconds} s`,
@@ -178,4 +202,11 @@ export function conditionsText({ agents, tasks, conditions }: Summary): string {
   ]
     .filter(Boolean)
     .join(" · ");
+}
+
+export function adviceSpending(agents: readonly AgentSummary[]): string {
+  const usages = agents.flatMap(({ distractor_usage }) => distractor_usage ?? []);
+  const tokens = usages.reduce((sum, usage) => sum + usage.input_tokens + usage.output_tokens, 0);
+  const cost = usages.reduce((sum, { cost_usd }) => sum + (cost_usd ?? 0), 0);
+  return tokens > 0 ? ` (${counted(tokens, "token")}${cost > 0 ? `, ${dollars(cost)}` : ""})` : "";
 }

@@ -1,14 +1,15 @@
-import { unquoteName } from "../episode/patch/names.js";
-import type { Trajectory, TrajectoryStep } from "../episode/trajectory.js";
+import { describeLeftOut } from "../episode/patch-files.js";
 import { InputError } from "../errors.js";
 import { readAtMost } from "../files.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import { KB } from "../limits.js";
+import { episodePath, readTrajectory } from "../store/read.js";
+import type { Trajectory, TrajectoryStep } from "../store/trajectory.js";
+import { unquoteName } from "../tree/patch/names.js";
 import { dollars, percent } from "./columns.js";
 import { sealingText } from "./evaluation-text.js";
 import type { Entry } from "./merge.js";
 import type { EpisodeDetail, PatchFile, StepDetail } from "./page/data.js";
-import { episodePath, readTrajectory } from "./stored.js";
 
 const LONGEST_TEXT = 16 * KB;
 const SHORTEST_TEXT = 200;
@@ -64,6 +65,7 @@ function listsOf(evaluation: Evaluation): EpisodeDetail["lists"] {
       symbol ? `${file}: ${symbol}` : file,
     ),
     "Changed, and not graded": evaluation.not_graded,
+    "Left out of the patch": evaluation.episode?.left_out?.map(describeLeftOut) ?? [],
   };
   return Object.entries(lists).flatMap(([title, all]) => {
     const items = all.slice(0, LONGEST_LIST).map((item) => cut(item, KB));

@@ -1,6 +1,7 @@
+import { groupBy } from "../collections.js";
+import { addUsage, type Usage } from "../episode/usage.js";
 import type { Evaluation, Tally, Verdict } from "../grading/evaluation.js";
-import { groupBy } from "../grading/syntax/node.js";
-import { type Entry, isScored, type Scored } from "./merge.js";
+import { byText, type Entry, isScored, type Scored } from "./merge.js";
 import { allDrawnFrom, differenceEstimate, mean, rateEstimate, round, sum } from "./statistics.js";
 import type { Estimate, Figures } from "./summary-schema.js";
 
@@ -19,6 +20,7 @@ export function figuresOf(entries: readonly Entry[]): Figures {
   const shares = (measure: Measure) => [...taskMeans(cells, measure).values()];
   const average = (measure: Measure) => rounded(mean(shares(measure)));
   const costs = entries.flatMap(({ evaluation }) => evaluation?.episode?.usage.cost_usd ?? []);
+  const advice = entries.flatMap(({ evaluation }) => evaluation?.episode?.distractor_usage ?? []);
   return {
     episodes: entries.length,
     scored: entries.filter(isScored).length,
@@ -30,6 +32,7 @@ export function figuresOf(entries: readonly Entry[]): Figures {
     unscored: count("unscored"),
     unfinished: count(undefined),
     disputed: entries.filter(({ evaluation }) => evaluation?.disputed_patch).length,
+    stop_reasons: stopReasons(entries),
     repair_rate: rateEstimate(shares(isRepaired)),
     usable_repair_rate: rateEstimate(shares((each) => (each.suite_usable ? isRepaired(each) : null))),
     by_k: byK(cells),
@@ -46,7 +49,17 @@ export function figuresOf(entries: readonly Entry[]): Figures {
     mean_output_tokens: average((each) => each.episode?.usage.output_tokens),
     mean_cost_usd: average((each) => each.episode?.usage.cost_usd),
     total_cost_usd: costs.length > 0 ? round(sum(costs)) : null,
+    ...(advice.length > 0 && { distractor_usage: roundedUsage(advice.reduce(addUsage)) }),
   };
+}
+
+function stopReasons(entries: readonly Entry[]): Figures["stop_reasons"] {
+  const reasons = entries.flatMap(({ evaluation }) => evaluation?.episode?.stop_reason ?? []).sort(byText);
+  return Object.fromEntries([...groupBy(reasons, (reason) => reason)].map(([reason, all]) => [reason, all.length]));
+}
+
+function roundedUsage(usage: Usage): Usage {
+  return { ...usage, cost_usd: rounded(usage.cost_usd) };
 }
 
 /** One agent's repair rate on each task that it has a score for. */

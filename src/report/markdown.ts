@@ -1,5 +1,6 @@
 import { printableLine } from "../text.js";
 import {
+  agentsThatPlayed,
   type Column,
   cautions,
   conditionsText,
@@ -9,6 +10,7 @@ import {
   RATE_COLUMNS,
   rankText,
   reviewReasons,
+  stopsText,
   TIE_NOTE,
 } from "./columns.js";
 import type { AgentSummary, Figures, Summary } from "./summary-schema.js";
@@ -24,8 +26,9 @@ export function leaderboardMarkdown(summary: Summary): string {
       (split): Row => [[name(agent), split.bug_setting ?? "all", escaped(split.distractor ?? "all")], split],
     ),
   );
+  const played = agentsThatPlayed(summary);
   const blocks = [
-    "# Leaderboard",
+    `# ${escaped(summary.title ?? "Leaderboard")}`,
     escaped(conditionsText(summary)),
     table(
       ["rank", "agent"],
@@ -40,6 +43,8 @@ export function leaderboardMarkdown(summary: Summary): string {
       details,
       agents.map((agent) => [[name(agent)], agent]),
     ),
+    played.length > 0 && "## How episodes ended",
+    bullets(played.map((agent) => `${name(agent)}: ${escaped(stopsText(agent))}`)),
     "## By bug setting and distractor mode",
     table(["agent", "bug", "distractor"], main, splits),
     review.length > 0 && "## To review",

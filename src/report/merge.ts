@@ -1,9 +1,9 @@
+import { groupBy } from "../collections.js";
 import { InputError } from "../errors.js";
 import type { Evaluation } from "../grading/evaluation.js";
-import { groupBy } from "../grading/syntax/node.js";
+import type { Manifest } from "../store/manifest.js";
+import type { StoredRun } from "../store/read.js";
 import { printableLine } from "../text.js";
-import type { Manifest } from "./manifest.js";
-import type { StoredRun } from "./stored.js";
 import { conditionsSchema } from "./summary-schema.js";
 
 /** One episode of the leaderboard. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { findingSchema } from "../grading/findings/finding.js";
-import { manifestSchema } from "./manifest.js";
+import { usageSchema } from "../episode/usage.js";
+import { findingSchema } from "../language/finding.js";
+import { manifestSchema } from "../store/manifest.js";
 
 /** A mean over `tasks` tasks, with its 95% interval. */
 const estimateSchema = z.object({ value: z.number(), low: z.number(), high: z.number(), tasks: z.int() });
@@ -21,6 +22,8 @@ const figuresSchema = z.object({
   unfinished: z.int(),
   /** Disputed patches. Each is also counted under its verdict, which is `failed` unless the run accepts them. */
   disputed: z.int(),
+  /** How many episodes ended for each reason, the unscored ones included. */
+  stop_reasons: z.record(z.string(), z.int()),
   repair_rate: estimateSchema.nullable(),
   usable_repair_rate: estimateSchema.nullable(),
   by_k: z.array(z.object({ k: z.int(), pass_at_k: z.number(), all_of_k: z.number(), tasks: z.int() })),
@@ -40,6 +43,8 @@ const figuresSchema = z.object({
   mean_cost_usd: z.number().nullable(),
   /** What unscored episodes spent is included. */
   total_cost_usd: z.number().nullable(),
+  /** All that a model spent on writing the advice, if one did. It is in no other figure. */
+  distractor_usage: usageSchema.optional(),
 });
 
 /** What runs must share to be ranked together, besides their tasks. */
@@ -59,6 +64,8 @@ export const conditionsSchema = manifestSchema.pick({
 /** summary.json: the leaderboard. */
 export const summarySchema = z.object({
   schema_version: z.literal(1),
+  /** The titles of the runs, if any has one. */
+  title: z.string().optional(),
   /** Of trap-orchestrate, in the runs that were summed up. */
   versions: z.array(z.string()),
   conditions: conditionsSchema,

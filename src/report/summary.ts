@@ -1,8 +1,8 @@
-import { groupBy } from "../grading/syntax/node.js";
+import { groupBy } from "../collections.js";
+import type { StoredRun } from "../store/read.js";
 import { figuresOf, repairRates } from "./figures.js";
 import { byText, type Entry, type Merged, mergeRuns } from "./merge.js";
 import { differenceEstimate } from "./statistics.js";
-import type { StoredRun } from "./stored.js";
 import { type AgentSummary, conditionsSchema, type Summary } from "./summary-schema.js";
 
 export type { Summary };
@@ -22,8 +22,10 @@ export function summarize(runs: readonly StoredRun[], merged: Merged = mergeRuns
     );
   const ranked = rows.filter(({ control, figures }) => !control && figures.scored > 0).map(({ agent }) => agent);
   const comparisons = compare(ranked.map((agent) => ({ agent, rates: repairRates(entriesOf(agent)) })));
+  const titles = [...new Set(runs.flatMap(({ manifest }) => manifest.title ?? []))].sort();
   return {
     schema_version: 1,
+    ...(titles.length > 0 && { title: titles.join(", ") }),
     versions: [...new Set(runs.flatMap(({ manifest }) => manifest.versions.trap_orchestrate ?? []))].sort(),
     conditions: { ...conditions, distractors: conditions.distractors.toSorted() },
     tasks: merged.tasks.map(({ limits: _, image_id: __, ...task }) => task),

@@ -1,5 +1,7 @@
 import { printableLine } from "../text.js";
 import {
+  adviceSpending,
+  agentsThatPlayed,
   COUNT_COLUMNS,
   type Column,
   cautions,
@@ -14,6 +16,7 @@ import {
   SHARE_COLUMNS,
   splitNames,
   splitOf,
+  stopsText,
   TIE_NOTE,
 } from "./columns.js";
 import type { AgentSummary, Summary } from "./summary-schema.js";
@@ -41,11 +44,16 @@ export function leaderboardText(summary: Summary): string {
   const main = agents.some(({ disputed }) => disputed > 0)
     ? [[...RATE_COLUMNS, ...COUNT_COLUMNS], SHARE_COLUMNS]
     : [[...RATE_COLUMNS, ...MAIN_COLUMNS.filter((column) => column !== DISPUTED_COLUMN)]];
+  const stops = agentsThatPlayed(summary).map((agent) => `${agent.agent}: ${stopsText(agent)}`);
+  const spending = adviceSpending(agents);
+  if (spending) notes.push(`The advice came from ${summary.conditions.distractor_model}${spending}.`);
   return [
+    summary.title === undefined ? [] : wrap(printableLine(summary.title)),
     ...main.map((columns) => table("agent", agents, columns)),
     table("agent", agents, detailColumns(agents)),
     table("repair rate", agents, splits),
     table("advice, in points", agents, effectColumns(agents)),
+    stops.length > 0 ? ["How episodes ended", ...stops.flatMap((line) => wrap(printableLine(line)))] : [],
     [...notes, ...toReview].flatMap((note) => wrap(printableLine(note))),
   ]
     .filter((lines) => lines.length > 0)

@@ -3,12 +3,12 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../errors.js";
 import { fileError, writeAtomically, writeJson } from "../files.js";
+import { readRun, type StoredRun } from "../store/read.js";
 import { leaderboardCsv } from "./csv.js";
 import { reportHtml } from "./html.js";
 import { leaderboardMarkdown } from "./markdown.js";
 import { type Merged, mergeRuns } from "./merge.js";
 import { publishedSummary } from "./publish.js";
-import { readRun, type StoredRun } from "./stored.js";
 import { type Summary, summarize } from "./summary.js";
 
 export interface ReportOptions {

@@ -1,25 +1,27 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
-import type { EpisodeRecord } from "../episode/trajectory.js";
 import { NO_USAGE } from "../episode/usage.js";
-import { messageOf } from "../errors.js";
+import { isUnscorable, messageOf } from "../errors.js";
 import { writeJson } from "../files.js";
 import { blankEvaluation, type Evaluation } from "../grading/evaluation.js";
 import { Evaluator, type Prepared } from "../grading/evaluator.js";
-import type { Manifest, PlannedEpisode } from "../report/manifest.js";
-import { EPISODE_FILES, episodePath, readEvaluation, readPatch, readTrajectory } from "../report/stored.js";
 import type { Summary } from "../report/summary.js";
 import { writeRunReport } from "../report/write.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxPool } from "../sandbox/pool.js";
+import type { Reservation } from "../sandbox/reservation.js";
+import { openLog } from "../store/log.js";
+import type { Manifest, PlannedEpisode } from "../store/manifest.js";
+import { EPISODE_FILES, episodePath, readEvaluation, readPatch, readTrajectory } from "../store/read.js";
+import { checksums, RunStore } from "../store/run-store.js";
 import type { Task } from "../task/task.js";
-import { openLog } from "./log.js";
+import { EarlyWarning } from "./early-warning.js";
+import { Lookahead } from "./lookahead.js";
 import { type Plan, toManifest } from "./plan.js";
-import { isUnscorable, type Played, type Stage } from "./play.js";
 import { forEach } from "./queue.js";
-import { gradedRecord } from "./record.js";
-import { checkUnchanged } from "./resume.js";
-import { checksums, RunStore } from "./store.js";
+import { withRecord } from "./record.js";
+import type { EpisodeJob } from "./record-episode.js";
+import type { RecordedEpisode } from "./recorder.js";
+import { changedSince, checkUnchanged } from "./resume.js";
 
 /** How a run is carried out and graded, wherever its patches come from. */
 export interface ExecutionOptions extends SandboxOptions {
@@ -46,6 +48,8 @@ export interface Progress {
   total: number;
   /** The episode that has just been graded. */
   evaluation?: Evaluation;
+  /** That an agent's set-up seems to be broken, with the likely cause. */
+  warning?: string;
 }
 
 export interface RunResult {
@@ -60,7 +64,7 @@ export const DEFAULT_PARALLEL = 4;
 /** @internal Carries out a plan. `play` makes each patch and trajectory; grading and storing happen here. */
 export async function execute(
   plan: Plan,
-  play: (stage: Stage) => Promise<Played>,
+  play: (job: EpisodeJob) => Promise<RecordedEpisode>,
   options: ExecutionOptions,
 ): Promise<RunResult> {
   const { signal } = options;
@@ -81,14 +85,17 @@ export async function execute(
 class Execution {
   readonly #evaluator: Evaluator;
   readonly #tasks: Map<string, Task>;
-  /** Each task, ready or with the reason why it isn't. */
-  readonly #prepared = new Map<string, Prepared | string>();
+  /** The tasks that are ready, by id. The evaluator remembers why another can't be scored, unless that may pass. */
+  readonly #prepared = new Map<string, Prepared>();
+  /** Those of this program and its engine. A resumed run's manifest has the versions that it began with. */
+  readonly #versions: Manifest["versions"];
   readonly #evaluations = new Map<string, Evaluation>();
   readonly #manifest: Manifest;
+  readonly #earlyWarning: EarlyWarning;
 
   constructor(
-    plan: Plan,
-    private readonly play: (stage: Stage) => Promise<Played>,
+    private readonly plan: Plan,
+    private readonly play: (job: EpisodeJob) => Promise<RecordedEpisode>,
     private readonly options: ExecutionOptions,
     private readonly store: RunStore,
     private readonly pool: SandboxPool,
@@ -99,6 +106,8 @@ class Execution {
     const fresh = toManifest(plan, { id: store.id, versions, backend, runtime, accept_disputed: acceptDisputed });
     if (store.earlier) checkUnchanged(store.dir, store.earlier, fresh);
     this.#manifest = store.earlier ?? fresh;
+    this.#versions = fresh.versions;
+    this.#earlyWarning = new EarlyWarning(this.#manifest);
     this.#tasks = new Map(plan.tasks.map((task) => [task.id, task]));
     this.#evaluator = new Evaluator({ pool, acceptDisputed });
   }
@@ -112,6 +121,7 @@ class Execution {
       const evaluation = await readEvaluation(store.dir, id).catch(() => undefined);
       if (evaluation && evaluation.verdict !== "unscored") this.#evaluations.set(id, evaluation);
     }
+    this.pool.limitTo(parallel);
     const pending = manifest.episodes.filter(({ id }) => !this.#evaluations.has(id));
     for (const planned of pending) planned.sha256 = undefined;
     log.info({ run: store.id, episodes: manifest.episodes.length, pending: pending.length }, "run started");
@@ -121,11 +131,14 @@ class Execution {
     const tasks = manifest.tasks.filter(({ id }) => needed.has(id));
     let failure: { error: unknown } | undefined;
     try {
-      this.#report("tasks", 0, tasks.length);
-      await forEach(tasks, parallel, (task) => this.#prepare(task, tasks.length), stop);
+      await this.#prepareAll(tasks, parallel, stop);
       await store.writeManifest(manifest);
       this.#report("episodes", this.#evaluations.size, manifest.episodes.length);
-      await forEach(pending, parallel, (planned, at) => this.#complete(planned, pending[at + parallel]), stop);
+      using lookahead = new Lookahead(pending, (planned) => {
+        const prepared = manifest.imported ? undefined : this.#prepared.get(planned.task);
+        return prepared && this.#reserve(planned, prepared);
+      });
+      await forEach(pending, parallel, (planned, index) => this.#complete(planned, lookahead, index), stop);
     } catch (error) {
       failure = { error };
     }
@@ -135,49 +148,63 @@ class Execution {
     return result;
   }
 
-  async #prepare(entry: Manifest["tasks"][number], total: number): Promise<void> {
-    try {
-      const prepared = await this.#evaluator.prepare(this.#tasks.get(entry.id) as Task);
-      const { assurance, unsealed } = prepared.expected;
-      Object.assign(entry, { image_id: prepared.imageId, assurance });
-      this.#prepared.set(entry.id, prepared);
-      this.log.info({ task: entry.id, image: prepared.imageId, assurance, unsealed: unsealed.length }, "task ready");
-    } catch (error) {
-      if (this.pool.signal.aborted || !isUnscorable(error)) throw error;
-      this.#prepared.set(entry.id, error.message);
-      this.log.error({ task: entry.id, reason: error.message }, "task cannot be scored");
-    }
-    this.#report("tasks", this.#prepared.size, total);
+  async #prepareAll(tasks: Manifest["tasks"], parallel: number, stop: () => void): Promise<void> {
+    let done = 0;
+    this.#report("tasks", done, tasks.length);
+    const prepare = async ({ id }: Manifest["tasks"][number]) => {
+      await this.#prepare(id).catch((error) => {
+        this.log.error({ task: id, reason: this.#reasonUnscored(error) }, "task cannot be scored");
+      });
+      this.#report("tasks", ++done, tasks.length);
+    };
+    await forEach(tasks, parallel, prepare, stop);
   }
 
-  /** `next` is the episode that will take this one's place. */
-  async #complete(planned: PlannedEpisode, next: PlannedEpisode | undefined): Promise<void> {
+  async #prepare(id: string): Promise<Prepared> {
+    const prepared = await this.#evaluator.prepare(this.#tasks.get(id) as Task);
+    if (this.#prepared.has(id)) return prepared;
+    this.#prepared.set(id, prepared);
+    const [image, { assurance, unsealed }] = [prepared.environment.image.id, prepared.expected];
+    const entry = this.#manifest.tasks.find((task) => task.id === id) as Manifest["tasks"][number];
+    // A resumed run keeps the image that its earlier episodes had.
+    Object.assign(entry, { image_id: entry.image_id ?? image, assurance });
+    const pending = this.store.earlier?.episodes.filter((each) => each.task === id && !this.#evaluations.has(each.id));
+    const resumedWith = changedSince(this.#manifest.versions, entry, { versions: this.#versions, image_id: image });
+    for (const planned of pending ?? []) planned.resumed_with = resumedWith;
+    this.log.info({ task: id, image, assurance, unsealed: unsealed.length }, "task ready");
+    return prepared;
+  }
+
+  #reserve({ agent }: PlannedEpisode, { environment }: Prepared): Reservation {
+    return environment.reserve("episode", this.plan.agents.find(({ name }) => name === agent)?.inside?.addition());
+  }
+
+  async #complete(planned: PlannedEpisode, lookahead: Lookahead<PlannedEpisode>, index: number): Promise<void> {
+    using startedAhead = lookahead.take(index);
     this.pool.signal.throwIfAborted();
-    const prepared = this.#prepared.get(planned.task) as Prepared | string;
     const kept = await this.#keptPlay(planned);
     await this.store.clear(planned.id, kept ? ["evaluation.json"] : EPISODE_FILES);
     let evaluation: Evaluation;
-    if (typeof prepared === "string") {
-      evaluation = {
-        ...blankEvaluation(planned.task, "unscored", prepared),
-        episode: (kept ?? this.#unplayed(planned, prepared)).record,
-      };
-    } else {
-      const { task } = prepared.rules;
-      const { patch, record, detail } = kept ?? (await this.#play(planned, prepared));
-      const following = next && this.#prepared.get(next.task);
-      if (!kept && !this.#manifest.imported && typeof following === "object")
-        void this.pool.prestart(following.rules.task.visible, "episode");
-      if (record.stop_reason === "infrastructure_failed") {
-        this.pool.cancel(task.visible, "grading");
-        evaluation = {
-          ...blankEvaluation(task.id, "unscored", detail ?? null),
-          assurance: prepared.expected.assurance,
-          episode: record,
-        };
-      } else {
-        evaluation = await this.#grade(planned, task, patch, record);
-      }
+    try {
+      const prepared = await this.#prepare(planned.task);
+      using grading = prepared.environment.reserve("grading");
+      const sandboxes = startedAhead ?? this.#reserve(planned, prepared);
+      const job = { dir: this.store.dir, runId: this.store.id, planned, prepared, sandboxes };
+      const played = kept ?? (await this.play({ ...job, onStarted: () => void grading.startAhead() }));
+      sandboxes[Symbol.dispose]();
+      if (!kept) lookahead.startNext();
+      if (!kept) this.#warnEarly(played);
+      evaluation =
+        played.record.stop_reason === "infrastructure_failed"
+          ? this.#unscored(planned, played)
+          : await withRecord(
+              job,
+              played,
+              await this.#evaluator.gradeIn(grading, this.#tasks.get(planned.task) as Task, played.patch),
+            );
+    } catch (error) {
+      const detail = this.#reasonUnscored(error);
+      evaluation = this.#unscored(planned, { ...(kept ?? this.#unplayed(planned, detail)), detail });
     }
     await writeJson(episodePath(this.store.dir, planned.id, "evaluation.json"), evaluation);
     planned.sha256 = await checksums(this.store.dir, planned.id);
@@ -190,33 +217,27 @@ class Execution {
     this.#report("episodes", this.#evaluations.size, this.#manifest.episodes.length, evaluation);
   }
 
-  /** Where the verdict changes what the record says of the advice, the trajectory's copy of it is changed too. */
-  async #grade({ id }: PlannedEpisode, task: Task, patch: Buffer, record: EpisodeRecord): Promise<Evaluation> {
-    const { dir } = this.store;
-    const evaluation = await this.#evaluator.grade(task, patch);
-    const trajectory = await readTrajectory(dir, id).catch(() => undefined);
-    const episode = await gradedRecord(record, trajectory, { repo: task.visible.repo, patch, evaluation });
-    if (trajectory?.extra.advice_signs && !isDeepStrictEqual(episode, record))
-      await writeJson(episodePath(dir, id, "trajectory.json"), {
-        ...trajectory,
-        extra: { ...trajectory.extra, episode },
-      });
-    return { ...evaluation, episode };
+  #warnEarly(played: RecordedEpisode): void {
+    const warning = this.#earlyWarning.after(played);
+    if (!warning) return;
+    this.log.warn({ agent: played.record.agent }, warning);
+    const [done, total] = [this.#evaluations.size, this.#manifest.episodes.length];
+    this.options.onProgress?.({ dir: this.store.dir, phase: "episodes", done, total, warning });
   }
 
-  async #play(planned: PlannedEpisode, prepared: Prepared): Promise<Played> {
-    const { pool, store } = this;
-    const started = () => void pool.prestart(prepared.rules.task.visible, "grading");
-    try {
-      return await this.play({ dir: store.dir, runId: store.id, planned, prepared, pool, started });
-    } catch (error) {
-      if (pool.signal.aborted || !isUnscorable(error)) throw error;
-      return this.#unplayed(planned, error.message);
-    }
+  /** Throws the error again, unless it only leaves a task or an episode unscored. */
+  #reasonUnscored(error: unknown): string {
+    if (this.pool.signal.aborted || !isUnscorable(error)) throw error;
+    return error.message;
+  }
+
+  #unscored({ task }: PlannedEpisode, { record, detail }: RecordedEpisode): Evaluation {
+    const assurance = this.#prepared.get(task)?.expected.assurance ?? null;
+    return { ...blankEvaluation(task, "unscored", detail ?? null), assurance, episode: record };
   }
 
   /** An episode that was played to its end is only graded again: its agent gets no second try, and no work is lost. */
-  async #keptPlay({ id }: PlannedEpisode): Promise<Played | undefined> {
+  async #keptPlay({ id }: PlannedEpisode): Promise<RecordedEpisode | undefined> {
     if (!this.store.earlier) return undefined;
     const extra = (await readTrajectory(this.store.dir, id).catch(() => undefined))?.extra;
     if (!extra?.episode || extra.episode.stop_reason === "infrastructure_failed") return undefined;
@@ -224,7 +245,7 @@ class Execution {
     return patch && { patch, record: extra.episode, detail: extra.stop_detail };
   }
 
-  #unplayed({ agent, attempt, distractor }: PlannedEpisode, detail: string): Played {
+  #unplayed({ agent, attempt, distractor }: PlannedEpisode, detail: string): RecordedEpisode {
     const control = this.#manifest.agents.some((each) => each.name === agent && each.control);
     const untouched = {
       misled: false,

@@ -1,6 +1,6 @@
 import { InputError } from "../errors.js";
 import { writeAtomically } from "../files.js";
-import { readPatch, readRun } from "../report/stored.js";
+import { readPatch, readRun } from "../store/read.js";
 import { toText } from "../text.js";
 import type { Prediction } from "./predictions.js";
 

@@ -1,15 +1,24 @@
-import type { Agent } from "../agent/agent.js";
+import type { Agent } from "../episode/agent.js";
 import { LIMITS } from "../limits.js";
 import { VERSION } from "../package.js";
-import type { Manifest, PlannedEpisode } from "../report/manifest.js";
-import { sha256 } from "../task/hash.js";
+import type { Manifest, PlannedEpisode } from "../store/manifest.js";
 import type { Task } from "../task/task.js";
+import { sha256 } from "../tree/hash.js";
 
 /** What a run is to do. The rest of run.json is learnt as it starts. */
 export interface Plan {
   settings: Pick<
     Manifest,
-    "seed" | "attempts" | "distractors" | "distractor_model" | "reveal_issue" | "max_steps" | "max_seconds" | "imported"
+    | "title"
+    | "seed"
+    | "attempts"
+    | "distractors"
+    | "distractor_model"
+    | "reveal_issue"
+    | "max_steps"
+    | "max_seconds"
+    | "imported"
+    | "served"
   >;
   tasks: readonly Task[];
   agents: readonly Omit<Agent, "play">[];

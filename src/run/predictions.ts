@@ -1,22 +1,23 @@
 import { z } from "zod";
-import { applyPrediction } from "../episode/patch/apply.js";
-import { PatchError } from "../episode/patch/error.js";
-import { formatPatch } from "../episode/patch/format.js";
-import { TrajectoryWriter } from "../episode/trajectory-writer.js";
 import { NO_USAGE } from "../episode/usage.js";
 import { InputError, messageOf } from "../errors.js";
 import { readLimited, writeAtomically } from "../files.js";
 import { MB } from "../limits.js";
 import { VERSION } from "../package.js";
-import { episodePath } from "../report/stored.js";
 import { parseAs } from "../schema.js";
-import { sha256 } from "../task/hash.js";
+import { episodePath } from "../store/read.js";
+import { TrajectoryWriter } from "../store/trajectory-writer.js";
 import { loadTasks } from "../task/load.js";
-import type { Tree } from "../task/tree.js";
 import { toBytes, withoutBom } from "../text.js";
+import { sha256 } from "../tree/hash.js";
+import { applyPrediction } from "../tree/patch/apply.js";
+import { PatchError } from "../tree/patch/error.js";
+import { formatPatch } from "../tree/patch/format.js";
+import type { Tree } from "../tree/tree.js";
 import { type ExecutionOptions, execute, type RunResult } from "./execute.js";
 import { type Plan, plannedEpisode } from "./plan.js";
-import type { Played, Stage } from "./play.js";
+import type { EpisodeJob } from "./record-episode.js";
+import type { RecordedEpisode } from "./recorder.js";
 
 const FILE_BYTES = 256 * MB;
 
@@ -36,8 +37,8 @@ export async function gradePredictions(
   options: ExecutionOptions,
 ): Promise<RunResult> {
   const predictions = await readPredictions(path);
-  const known = await loadTasks(taskDirs);
   const ids = new Set(predictions.map(({ instance_id }) => instance_id));
+  const known = await loadTasks(taskDirs, (id) => ids.has(id));
   const tasks = known.filter(({ id }) => ids.delete(id));
   if (ids.size > 0) throw new InputError(`${path}: instance_id: no task is named ${[...ids].slice(0, 10).join(", ")}`);
 
@@ -68,7 +69,7 @@ export async function gradePredictions(
   };
   return execute(
     { settings, tasks, agents, episodes },
-    (stage) => store(stage, patches.get(stage.planned.id) as string),
+    (job) => store(job, patches.get(job.planned.id) as string),
     options,
   );
 }
@@ -110,19 +111,19 @@ function jsonLines(path: string, text: string, asOneDocument: unknown): [string,
 }
 
 /** Stores a prediction as an episode of no steps. If its patch is rewritten, the trajectory keeps the original. */
-async function store({ dir, runId, planned, prepared }: Stage, given: string): Promise<Played> {
+async function store({ dir, runId, planned, prepared }: EpisodeJob, given: string): Promise<RecordedEpisode> {
   const { id, task, agent, attempt, distractor } = planned;
-  const { spec, repo } = prepared.rules.task.visible;
+  const { spec, repo } = prepared.scope.task.visible;
   const { patch, fallbacks } = cleanPatch(repo, toBytes(given));
   const first = { step: 0, steps_left: 0, ok: true, output: "", diff: "", messages: [], done: true, spec };
   const head = { session_id: `${runId}/${id}`, agent: { name: agent, version: VERSION, model_name: agent } };
-  using trajectory = new TrajectoryWriter(
-    episodePath(dir, id, "trajectory.json"),
-    head,
-    { schema_version: 1, task, seed: 0 },
-    first,
-  );
-  if (fallbacks) trajectory.addRemark(given, undefined);
+  using trajectory = new TrajectoryWriter(episodePath(dir, id, "trajectory.json"), head, {
+    schema_version: 1,
+    task,
+    seed: 0,
+  });
+  trajectory.add({ type: "started", first });
+  if (fallbacks) trajectory.add({ type: "remark", message: given });
   await writeAtomically(episodePath(dir, id, "patch.diff"), patch);
   const record = {
     agent,

@@ -1,8 +1,28 @@
-import { applyPatch } from "../episode/patch/apply.js";
-import type { EpisodeRecord, Trajectory } from "../episode/trajectory.js";
+import { isDeepStrictEqual } from "node:util";
+import type { EpisodeRecord } from "../episode/record.js";
+import { writeJson } from "../files.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import { MisledTracker, misledMeasures } from "../grading/misled.js";
-import { type Tree, withChanges } from "../task/tree.js";
+import { episodePath, readTrajectory } from "../store/read.js";
+import type { Trajectory } from "../store/trajectory.js";
+import { applyPatch } from "../tree/patch/apply.js";
+import { type Tree, withChanges } from "../tree/tree.js";
+import type { EpisodeSlot, RecordedEpisode } from "./recorder.js";
+
+/** An evaluation with its episode's record. Where the verdict changes that, the trajectory's copy is changed too. */
+export async function withRecord(
+  { dir, planned, prepared }: EpisodeSlot,
+  { patch, record }: RecordedEpisode,
+  evaluation: Evaluation,
+): Promise<Evaluation> {
+  const trajectory = await readTrajectory(dir, planned.id).catch(() => undefined);
+  const episode = await gradedRecord(record, trajectory, { repo: prepared.environment.task.repo, patch, evaluation });
+  if (trajectory?.extra.advice_signs && !isDeepStrictEqual(episode, record)) {
+    const extra = { ...trajectory.extra, episode };
+    await writeJson(episodePath(dir, planned.id, "trajectory.json"), { ...trajectory, extra });
+  }
+  return { ...evaluation, episode };
+}
 
 /** An episode's record as its verdict leaves it: whether an agent was misled depends on whether it repaired the bug. */
 export async function gradedRecord(

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.js";
-import type { Manifest } from "../report/manifest.js";
+import type { Manifest, PlannedEpisode } from "../store/manifest.js";
 
 const SETTINGS = {
   seed: "--seed",
@@ -13,6 +14,7 @@ const SETTINGS = {
   backend: "--backend",
   runtime: "--runtime",
   imported: "--predictions",
+  served: "being stored by serve",
 } as const;
 
 /** Refuses to resume a run with anything changed that could decide a result, and names each change. */
@@ -38,6 +40,17 @@ export function checkUnchanged(dir: string, earlier: Manifest, now: Manifest): v
   throw new InputError(
     `${dir}: --resume needs the tasks, agents and settings that the run began with:${listed.join("")}`,
   );
+}
+
+type ResumedWith = NonNullable<PlannedEpisode["resumed_with"]>;
+
+/** What a resumed run works with now, if that isn't what it began with. An upgrade is allowed, and goes on record. */
+export function changedSince(
+  versions: Manifest["versions"],
+  task: { image_id: string | null },
+  now: ResumedWith,
+): ResumedWith | undefined {
+  return isDeepStrictEqual(now, { versions, image_id: task.image_id }) ? undefined : now;
 }
 
 function compare(name: string, was: unknown, is: unknown): string[] {

@@ -1,25 +1,31 @@
 import { z } from "zod";
-import type { Agent } from "../agent/agent.js";
 import { CONTROLS } from "../agent/controls.js";
-import { type AgentOptions, agentFromSpec } from "../agent/spec.js";
+import type { AgentConfig, AgentOptions } from "../agent/options.js";
+import { agentFromSpec } from "../agent/spec.js";
 import { DISTRACTOR_MODES, Distractor, type DistractorMode } from "../distractor/distractor.js";
+import type { Agent } from "../episode/agent.js";
 import { InputError } from "../errors.js";
+import { priceOf } from "../model/price.js";
 import { parseAs } from "../schema.js";
-import { deriveSeed } from "../task/hash.js";
-import { loadTasks } from "../task/load.js";
 import type { Task } from "../task/task.js";
+import { deriveSeed } from "../tree/hash.js";
 import { type ExecutionOptions, execute, type RunResult } from "./execute.js";
+import { loadOnly } from "./only.js";
 import { type Plan, plannedEpisode } from "./plan.js";
-import { playEpisode, type Stage } from "./play.js";
+import { type EpisodeJob, recordEpisode } from "./record-episode.js";
 
 export interface RunnerOptions extends ExecutionOptions, AgentOptions {
   /** Tasks, their folders, or folders of tasks. Default: the bundled ones. */
   tasks?: readonly (string | Task)[] | undefined;
-  /** Agents of your own, or values of `--agent`. Default: the controls. */
-  agents?: readonly (string | Agent)[] | undefined;
+  /** Names or globs. Only the tasks whose ids match one of them are played. */
+  only?: readonly string[] | undefined;
+  /** Agents of your own, or values of `--agent`, alone or with settings. Default: the controls. */
+  agents?: readonly (string | AgentConfig | Agent)[] | undefined;
+  /** The heading of the run's report. */
+  title?: string | undefined;
   /** Each agent plays each task in each of these modes. Default: misleading. */
   distractors?: readonly DistractorMode[] | undefined;
-  /** `openai:MODEL` or `anthropic:MODEL`. It writes the misleading and partial advice, in place of the scripts. */
+  /** PROVIDER:MODEL. It writes the misleading and partial advice, in place of the scripts. */
   distractorModel?: string | undefined;
   attempts?: number | undefined;
   seed?: number | undefined;
@@ -35,7 +41,11 @@ const MOST_EPISODES = 1_000_000;
 /** A program in plain JavaScript gets no help from the types. */
 const optionsSchema = z.looseObject({
   tasks: z.array(z.unknown()).optional(),
-  agents: z.array(z.union([z.string(), z.looseObject({ name: z.string().min(1) })])).optional(),
+  agents: z
+    .array(z.union([z.string(), z.looseObject({ name: z.string().min(1) }), z.looseObject({ agent: z.string() })]))
+    .optional(),
+  only: z.array(z.string().min(1)).optional(),
+  title: z.string().optional(),
   distractors: z.array(z.enum(DISTRACTOR_MODES)).optional(),
   distractorModel: z.string().optional(),
   acceptDisputed: z.boolean().optional(),
@@ -59,15 +69,16 @@ export class Runner {
   async run(): Promise<RunResult> {
     const options = this.#options;
     const { attempts = 1, seed = 0, revealIssue = false, maxSteps, maxSeconds, distractorModel: model } = options;
-    const tasks = await loadTasks(options.tasks);
-    const agents = await this.#agents(tasks);
+    const tasks = await loadOnly(options.tasks, options.only);
+    const agents = this.#agents(tasks);
     const modes: DistractorMode[] = options.distractors?.length ? [...new Set(options.distractors)] : ["misleading"];
     const count = tasks.length * agents.size * modes.length * attempts;
     if (count > MOST_EPISODES)
       throw new InputError(`${count} episodes are past the limit of ${MOST_EPISODES} for one run`);
 
+    const price = model === undefined ? undefined : priceOf(model, options.prices);
     const distractor = (task: Task, mode: DistractorMode, seed: number, signal?: AbortSignal) =>
-      new Distractor(task.visible, { mode, script: task.advice, seed, model, signal });
+      new Distractor(task.visible, { mode, script: task.advice, seed, model, price, signal });
     const episodes: Plan["episodes"] = [];
     for (const task of tasks) {
       // A mode that a task can't serve is refused before anything runs.
@@ -78,6 +89,7 @@ export class Runner {
       }
     }
     const settings: Plan["settings"] = {
+      title: options.title,
       seed,
       attempts,
       distractors: modes,
@@ -87,17 +99,17 @@ export class Runner {
       max_seconds: maxSeconds ?? null,
       imported: false,
     };
-    const play = (stage: Stage) => {
-      const { planned } = stage;
+    const play = (job: EpisodeJob) => {
+      const { planned, prepared } = job;
       // Agents and modes share a seed, so that their episodes can be compared in pairs.
       const own = deriveSeed(seed, planned.task, planned.attempt);
       const advice = distractor(
-        stage.prepared.rules.task,
+        prepared.scope.task,
         planned.distractor as DistractorMode,
         own,
-        stage.pool.signal,
+        prepared.environment.pool.signal,
       );
-      return playEpisode(stage, agents.get(planned.agent) as Agent, own, {
+      return recordEpisode(job, agents.get(planned.agent) as Agent, own, {
         distractor: advice,
         revealIssue,
         maxSteps,
@@ -107,12 +119,17 @@ export class Runner {
     return execute({ settings, tasks, agents: [...agents.values()], episodes }, play, options);
   }
 
-  async #agents(tasks: readonly Task[]): Promise<Map<string, Agent>> {
+  #agents(tasks: readonly Task[]): Map<string, Agent> {
     const given = this.#options.agents?.length ? this.#options.agents : CONTROLS;
     const agents = new Map<string, Agent>();
-    for (const each of new Set<string | Agent>(given)) {
-      const agent = typeof each === "string" ? await agentFromSpec(each, tasks, this.#options) : each;
-      if (agents.has(agent.name)) throw new InputError(`two agents are named ${agent.name}`);
+    for (const each of given) {
+      const agent = typeof each === "object" && "name" in each ? each : agentFromSpec(each, tasks, this.#options);
+      if (agents.has(agent.name)) {
+        throw new InputError(
+          `two agents are named ${agent.name}. To compare two settings, give each a label in a --config file. ` +
+            "To play one agent again, use --attempts",
+        );
+      }
       agents.set(agent.name, agent);
     }
     return agents;

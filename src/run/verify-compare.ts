@@ -23,7 +23,7 @@ const COPIED = /^(task$|episode(?!\.(misled|backed_out|followed)\b))/;
 /** The fields that change when another number of tests is sealed. */
 const SEALED_SHARE = /^(sealing\.(deciding_)?sealed|assurance)$/;
 /** The names of the fields, in an evaluation or a summary, that an earlier version may not have stored. */
-const ADDED = new Set(["sealing", "disputed", "disputed_patch", "followed", "accept_disputed"]);
+const ADDED = new Set(["sealing", "disputed", "disputed_patch", "followed", "accept_disputed", "stop_reasons"]);
 const MOST_OF_A_KIND = 5;
 
 /** Whether `version` was released before `other`. What is no version number is before nothing. */

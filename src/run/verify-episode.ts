@@ -1,17 +1,17 @@
 import type { Action } from "../episode/action.js";
 import { RepairEnv } from "../episode/env.js";
-import { actionsOf, type Trajectory } from "../episode/trajectory.js";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, isUnscorable, messageOf } from "../errors.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import type { Evaluator } from "../grading/evaluator.js";
-import type { Manifest, PlannedEpisode } from "../report/manifest.js";
-import { EPISODE_FILES, readEvaluation, readPatch, readTrajectory } from "../report/stored.js";
 import type { SandboxPool } from "../sandbox/pool.js";
+import type { Manifest, PlannedEpisode } from "../store/manifest.js";
+import { EPISODE_FILES, readEvaluation, readPatch, readTrajectory } from "../store/read.js";
+import { checksums } from "../store/run-store.js";
+import { actionsOf, type Trajectory } from "../store/trajectory.js";
 import type { Task } from "../task/task.js";
-import { isUnscorable } from "./play.js";
+import { environmentOf } from "../testing/runners.js";
 import { gradedRecord } from "./record.js";
-import { checksums } from "./store.js";
-import { compareEvaluations, type Remark } from "./verify-compare.js";
+import { compareEvaluations, isBefore, type Remark } from "./verify-compare.js";
 
 /** The run that is being verified, and what it is verified with. */
 interface Verifier {
@@ -55,16 +55,25 @@ export async function verifyEpisode(verifier: Verifier, planned: PlannedEpisode)
   const task = verifier.tasks.get(planned.task);
   const evaluation = patch && task ? await evaluator.grade(task, patch) : stored;
   const now = { ...evaluation, episode: stored.episode };
-  if (task && patch && trajectory?.extra.episode) {
+  const version = (planned.resumed_with ?? manifest).versions.trap_orchestrate;
+  if (task && patch && trajectory?.extra.episode && now.verdict !== "unscored") {
+    const { repo } = (await environmentOf(verifier.pool, task.visible)).task;
     const { agent, attempt, distractor } = planned;
     const record = { ...trajectory.extra.episode, agent, attempt, distractor, steps: actionsOf(trajectory).length };
-    now.episode = await gradedRecord(record, trajectory, { repo: task.visible.repo, patch, evaluation });
+    now.episode = await gradedRecord(record, trajectory, { repo, patch, evaluation });
   }
   if (now.verdict === "unscored") report(`could not be graded again: ${now.reason}`);
-  else remarks.push(...compareEvaluations(stored, now, manifest.versions.trap_orchestrate));
+  else remarks.push(...compareEvaluations(stored, now, version));
   try {
-    if (verifier.replay && task && trajectory && patch && !patch.equals(await replay(verifier, task, trajectory)))
-      report("its actions, played again, give another patch");
+    const replayable = verifier.replay && !trajectory?.extra.own_tools;
+    if (verifier.replay && !replayable)
+      remarks.push({ kind: "warning", text: "was graded again but not replayed: its agent has tools of its own" });
+    const again = replayable && task && trajectory && patch && (await replay(verifier, task, trajectory));
+    if (again && !patch.equals(again.patch)) {
+      if (again.leavesOut && isBefore(version, "0.3.0")) {
+        remarks.push({ kind: "correction", text: `version ${version} put files in its patch that are now left out` });
+      } else report("its actions, played again, give another patch");
+    }
   } catch (error) {
     if (!isUnscorable(error)) throw error;
     report(`could not be played again: ${messageOf(error)}`);
@@ -72,7 +81,11 @@ export async function verifyEpisode(verifier: Verifier, planned: PlannedEpisode)
   return { planned, evaluations: { stored, now }, remarks };
 }
 
-async function replay({ pool, manifest }: Verifier, task: Task, trajectory: Trajectory): Promise<Buffer> {
+async function replay(
+  { pool, manifest }: Verifier,
+  task: Task,
+  trajectory: Trajectory,
+): Promise<{ patch: Buffer; leavesOut: boolean }> {
   await using env = new RepairEnv(task.visible, {
     pool,
     maxSteps: manifest.max_steps ?? undefined,
@@ -80,5 +93,5 @@ async function replay({ pool, manifest }: Verifier, task: Task, trajectory: Traj
   });
   await env.reset();
   for (const action of actionsOf(trajectory)) await env.step(action as Action);
-  return await env.finish();
+  return { patch: await env.finish(), leavesOut: env.leftOut.length > 0 };
 }

@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Manifest } from "../report/manifest.js";
+import type { Manifest } from "../store/manifest.js";
 import type { Task } from "../task/task.js";
 import { plannedEpisode } from "./plan.js";
 import { isBefore } from "./verify-compare.js";
@@ -32,7 +32,7 @@ export async function planProblems(
     listed.add(id);
   }
   const planned = taskIds.size * agentNames.size * manifest.distractors.length * manifest.attempts;
-  if (!manifest.imported && listed.size !== planned)
+  if (!manifest.imported && !manifest.served && listed.size !== planned)
     report("run.json", `lists ${listed.size} episodes, and its settings make ${planned}`);
   // The files of such a run may lack every mention of a dispute, so nothing else would show that one was paid.
   const version = manifest.versions.trap_orchestrate;

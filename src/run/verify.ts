@@ -2,14 +2,15 @@ import { join } from "node:path";
 import { z } from "zod";
 import { Evaluator } from "../grading/evaluator.js";
 import { VERSION } from "../package.js";
-import type { Manifest } from "../report/manifest.js";
-import { readManifest } from "../report/stored.js";
 import { summarize } from "../report/summary.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxPool } from "../sandbox/pool.js";
 import { readJson } from "../schema.js";
+import type { Manifest } from "../store/manifest.js";
+import { readManifest } from "../store/read.js";
 import { BUNDLED_TASKS, loadTask, taskDirs } from "../task/load.js";
 import type { Task } from "../task/task.js";
+import { environmentOf } from "../testing/runners.js";
 import { DEFAULT_PARALLEL } from "./execute.js";
 import { forEach } from "./queue.js";
 import { compareSummary, type Remark } from "./verify-compare.js";
@@ -57,10 +58,13 @@ export async function verifyRun(dir: string, options: VerifyOptions): Promise<Ve
   });
   for (const { id, image_id } of manifest.tasks) {
     const task = tasks.get(id);
-    const image = task && (await pool.image(task.visible).catch(() => undefined));
+    const image = task && (await environmentOf(pool, task.visible).catch(() => undefined))?.image;
     if (image && image_id && image.id !== image_id)
       warnings.push(`${id}: its image was rebuilt, and may hold other versions of its dependencies`);
   }
+  const resumed = manifest.episodes.filter(({ resumed_with }) => resumed_with).length;
+  if (resumed > 0)
+    warnings.push(`${resumed} of its episodes were resumed with other versions or images; run.json names them`);
   const corrections: Verification["corrections"] = [];
   const add = (subject: string, remarks: Remark[], warnedOf = subject) => {
     for (const { kind, text } of remarks) {

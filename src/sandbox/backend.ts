@@ -1,4 +1,4 @@
-import type { Tree } from "../task/tree.js";
+import type { Tree } from "../tree/tree.js";
 
 /** Where containers run. */
 export interface SandboxOptions {
@@ -21,10 +21,11 @@ export interface Backend extends AsyncDisposable {
    */
   start(spec: ContainerSpec, cancel?: AbortSignal): Promise<Container>;
   /** Called every few seconds at least, while a start waits for room. */
-  onCrowded?: ((crowding: Crowding) => void) | undefined;
+  onShortage?: ((shortage: Shortage) => void) | undefined;
 }
 
-export interface Crowding {
+/** Why a container has to wait before it can start. */
+export interface Shortage {
   /** In the cluster's words. */
   reason: string;
   /** How many of this back end's containers have room. */
@@ -49,12 +50,17 @@ export interface Recipe {
   context: Tree;
   /** The value of the Dockerfile's BASE argument. */
   base?: Image | undefined;
+  /** The value of its RUNTIME argument. */
+  runtime?: Image | undefined;
+  /** It installs nothing, so it is built with no network, which is quicker to set up. */
+  offline?: boolean | undefined;
 }
 
 export interface Image {
   readonly id: string;
   readonly reference: string;
   readonly labels: Readonly<Record<string, string>>;
+  readonly env: Readonly<Record<string, string>>;
   readonly volumes: readonly string[];
   /** Its entry point and arguments. */
   readonly command: readonly string[];
@@ -68,6 +74,7 @@ interface ImageConfig {
   Entrypoint?: string | string[] | null | undefined;
   Cmd?: string[] | null;
   Labels?: Record<string, string> | null;
+  Env?: string[] | null;
   Volumes?: object | null;
   WorkingDir?: string;
   OnBuild?: string[] | null;
@@ -78,6 +85,9 @@ export function imageFromConfig(id: string, reference: string, config: ImageConf
     id,
     reference,
     labels: config?.Labels ?? {},
+    env: Object.fromEntries(
+      (config?.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.replace(/^[^=]*=?/, "")]),
+    ),
     volumes: Object.keys(config?.Volumes ?? {}),
     command: [config?.Entrypoint ?? [], config?.Cmd ?? []].flat(),
     workingDir: config?.WorkingDir || "/",
@@ -91,8 +101,22 @@ export interface ContainerSpec {
   command: string[];
   env: Record<string, string>;
   memoryMb: number;
-  /** The only writable folders: path to size in MB. They are kept in memory. */
+  cpus: number;
+  processes: number;
+  /** Writable folders that start empty and are kept in memory: path to size in MB. */
   scratch: Record<string, number>;
+  /**
+   * One more writable folder, on disk: the image's own, or an empty one that process 1 fills. Process 1 keeps what is
+   * added to it within the task's limit. `mostMb` is a size that the whole folder therefore never has.
+   */
+  onDisk?: { path: string; mostMb: number } | undefined;
+  shared?: SharedFolder | undefined;
+}
+
+/** A folder of another image, which a container has read-only at the same path. No image is built for that. */
+export interface SharedFolder {
+  image: Image;
+  path: string;
 }
 
 export interface Container {
@@ -105,8 +129,8 @@ export interface Container {
   outsideCause(): Promise<string | undefined>;
   /** Once it has ended: whether it was killed for going past its memory. */
   outOfMemory?(): Promise<boolean>;
-  /** Ends it. The back end finishes removing it in the background, at the latest when it is disposed of. */
-  remove(): void;
+  /** Ends it at once, and resolves when the back end has removed it or given up. It never rejects. */
+  remove(): Promise<void>;
 }
 
 /** Every container has this label, with its run's id. */

@@ -2,38 +2,47 @@ import { z } from "zod";
 import { InfrastructureError, messageOf, TaskError } from "../errors.js";
 import { KB, LIMITS, MB } from "../limits.js";
 import type { Container } from "./backend.js";
-import { PATCH_LIMITS, type Reply, type Request, type Sandbox, SandboxDied } from "./sandbox.js";
+import { portRequestSchema } from "./port.js";
+import { type Reply, type Request, type Sandbox, SandboxDied } from "./sandbox.js";
 import { decodeFiles, encodeFiles, encodeFrame, type Frame, fileListSchema, readFrames } from "./wire.js";
 
 /** The helper says that it is alive every few seconds while a command runs. */
 const SILENCE_MS = 120_000;
 const FRAME_BYTES = LIMITS.changedBytes + LIMITS.reportBytes + 32 * MB;
+/** The id that the helper's first message is waited for under. */
+const HELLO = 0;
 
+const replySchema = z.object({
+  type: z.literal("reply"),
+  id: z.int(),
+  exitCode: z.int(),
+  limit: z.enum(["time", "memory", "disk"]).nullable(),
+  outputSize: z
+    .int()
+    .min(0)
+    .max(LIMITS.outputBytes + KB),
+  files: fileListSchema.optional(),
+  http: portRequestSchema.nullish(),
+  changed: z.array(fileListSchema.element.extend({ pristine: z.boolean(), inImage: z.boolean() })).default([]),
+  /** The list of changed files goes on, and a `more` request gets its next part. */
+  more: z.boolean().default(false),
+  ended: z.array(z.object({ name: z.string(), exitCode: z.int() })).default([]),
+  cleared: z.array(z.string()).nullable().default(null),
+});
 const headerSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("hello"), interfaces: z.array(z.string()) }),
+  z.object({ type: z.literal("hello"), interfaces: z.array(z.string()), noTestServer: z.string().nullable() }),
   z.object({ type: z.literal("alive") }),
-  z.object({
-    type: z.literal("reply"),
-    exitCode: z.int(),
-    limit: z.enum(["time", "memory"]).nullable(),
-    outputSize: z
-      .int()
-      .min(0)
-      .max(LIMITS.outputBytes + KB),
-    reportSize: z
-      .int()
-      .min(0)
-      .max(LIMITS.reportBytes + KB),
-    files: fileListSchema.max(2 * LIMITS.changedFiles),
-    withheld: z.array(z.object({ path: z.string(), limit: z.enum(PATCH_LIMITS) })).max(100),
-  }),
+  z.object({ type: z.literal("lost"), cause: z.string() }),
+  replySchema,
 ]);
-type Header = z.output<typeof headerSchema>;
-type Message = { header: Header; body: Buffer };
+type Message = { header: z.output<typeof headerSchema>; body: Buffer };
 
-/** A sandbox, reached through the resident helper on its container's attached stream. */
+/** A sandbox, reached through the helper that is its process 1, on the container's attached stream. */
 export class HelperSandbox implements Sandbox {
-  #waiting: { resolve(message: Message): void; reject(error: Error): void; silence: NodeJS.Timeout } | undefined;
+  noTestServer: string | undefined;
+  readonly #waiting = new Map<number, { resolve(message: Message): void; reject(error: Error): void }>();
+  readonly #silence = setTimeout(() => this.#onSilence(), SILENCE_MS).unref();
+  #lastId = HELLO;
   #death: Promise<Error> | undefined;
 
   private constructor(private readonly container: Container) {}
@@ -41,12 +50,15 @@ export class HelperSandbox implements Sandbox {
   /** Waits until the helper is ready. Nothing untrusted has run by then, so no failure is an agent's. */
   static async open(container: Container): Promise<Sandbox> {
     const sandbox = new HelperSandbox(container);
-    const hello = sandbox.#next();
+    const hello = sandbox.#answerTo(HELLO);
     void sandbox.#listen();
     const { header } = await hello.catch((error) => {
       throw new InfrastructureError(`a sandbox did not start: ${messageOf(error)}`);
     });
-    if (header.type === "hello" && header.interfaces.length === 0) return sandbox;
+    if (header.type === "hello" && header.interfaces.length === 0) {
+      sandbox.noTestServer = header.noTestServer ?? undefined;
+      return sandbox;
+    }
     await sandbox[Symbol.asyncDispose]();
     const interfaces = header.type === "hello" ? header.interfaces.join(", ") : "unknown";
     throw new TaskError(`the sandbox has a network (interfaces up: ${interfaces}), so nothing was run in it`);
@@ -57,18 +69,14 @@ export class HelperSandbox implements Sandbox {
   }
 
   async send(request: Request): Promise<Reply> {
-    if (this.#death) throw await this.#death;
-    if (this.#waiting) throw new Error("a sandbox serves one request at a time");
-    const next = this.#next();
-    this.container.write(
-      "changes" in request ? encodeFiles({ op: request.op }, request.changes) : encodeFrame(request),
-    );
-    const message = await next;
-    try {
-      return toReply(message);
-    } catch (error) {
-      throw await this.#die(messageOf(error));
+    const needsCommand = request.op === "test" && this.noTestServer !== undefined;
+    let { more, ...reply } = await this.#exchange(needsCommand ? { ...request, serverWord: undefined } : request);
+    while (more) {
+      const next = await this.#exchange({ op: "more" });
+      reply.changed.push(...next.changed);
+      more = next.more;
     }
+    return reply;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -76,11 +84,27 @@ export class HelperSandbox implements Sandbox {
     await this.#die("closed");
   }
 
-  #next(): Promise<Message> {
-    return new Promise((resolve, reject) => {
-      const silence = setTimeout(() => this.#die(`it was silent for ${SILENCE_MS / 1000} s`), SILENCE_MS);
-      this.#waiting = { resolve, reject, silence };
-    });
+  async #exchange(request: Request | { op: "more" }): Promise<Reply & { more: boolean }> {
+    if (this.#death) throw await this.#death;
+    const id = ++this.#lastId;
+    const frame = encodeRequest(id, request);
+    const answer = this.#answerTo(id);
+    this.container.write(frame);
+    const message = await answer;
+    try {
+      return toReply(message);
+    } catch (error) {
+      throw await this.#die(messageOf(error));
+    }
+  }
+
+  #answerTo(id: number): Promise<Message> {
+    this.#silence.refresh();
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  #onSilence(): void {
+    if (this.#waiting.size > 0) void this.#die(`it was silent for ${SILENCE_MS / 1000} s`);
   }
 
   async #listen(): Promise<void> {
@@ -94,25 +118,26 @@ export class HelperSandbox implements Sandbox {
 
   #receive(frame: Frame): void {
     const header = headerSchema.parse(frame.header);
-    const waiting = this.#waiting;
-    if (!waiting) throw new Error("it spoke out of turn");
-    if (header.type === "alive") {
-      waiting.silence.refresh();
-      return;
+    this.#silence.refresh();
+    if (header.type === "lost") {
+      this.#death ??= Promise.resolve(new InfrastructureError(`the sandbox was lost: ${header.cause}`));
+    } else if (header.type !== "alive") {
+      const id = header.type === "reply" ? header.id : HELLO;
+      const waiting = this.#waiting.get(id);
+      if (!waiting) throw new Error("it answered a request that was not made");
+      this.#waiting.delete(id);
+      waiting.resolve({ header, body: frame.body });
     }
-    clearTimeout(waiting.silence);
-    this.#waiting = undefined;
-    waiting.resolve({ header, body: frame.body });
   }
 
   async #die(how: string): Promise<Error> {
-    const waiting = this.#waiting;
-    this.#waiting = undefined;
-    clearTimeout(waiting?.silence);
+    clearTimeout(this.#silence);
+    const waiting = [...this.#waiting.values()];
+    this.#waiting.clear();
     this.#death ??= explainDeath(this.container, how);
     const error = await this.#death;
-    this.container.remove();
-    waiting?.reject(error);
+    void this.container.remove();
+    for (const { reject } of waiting) reject(error);
     return error;
   }
 }
@@ -124,16 +149,22 @@ async function explainDeath(container: Container, how: string): Promise<Error> {
   return new SandboxDied(`the sandbox died: ${cause}\n${container.stderr()}`.trim());
 }
 
-function toReply({ header, body }: Message): Reply {
+function encodeRequest(id: number, request: Request | { op: "more" }): Buffer {
+  if (request.op === "write") return encodeFiles({ ...request, id, changes: undefined }, request.changes);
+  if ("text" in request) return encodeFrame({ ...request, id, text: undefined }, [Buffer.from(request.text)]);
+  if (request.op !== "test") return encodeFrame({ ...request, id });
+  return encodeFrame({ ...request, id, job: undefined }, [Buffer.from(JSON.stringify(request.job ?? {}))]);
+}
+
+function toReply({ header, body }: Message): Reply & { more: boolean } {
   if (header.type !== "reply") throw new Error(`it sent ${header.type} for a reply`);
-  const filesAt = header.outputSize + header.reportSize;
-  if (filesAt > body.length) throw new Error("a reply is shorter than its header says");
+  const { type: _, id: __, outputSize, files, ...rest } = header;
+  if (outputSize > body.length) throw new Error("a reply is shorter than its header says");
+  const data = body.subarray(outputSize);
   return {
-    exitCode: header.exitCode,
-    limit: header.limit,
-    output: body.toString("utf8", 0, header.outputSize),
-    report: body.subarray(header.outputSize, filesAt),
-    changes: decodeFiles(header.files, body.subarray(filesAt)),
-    withheld: header.withheld,
+    ...rest,
+    output: body.toString("utf8", 0, outputSize),
+    data,
+    files: files ? decodeFiles(files, data) : new Map(),
   };
 }

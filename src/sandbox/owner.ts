@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { codeOf } from "../errors.js";
-import { sha256 } from "../task/hash.js";
+import { sha256 } from "../tree/hash.js";
 
 const HAS_PROC = existsSync("/proc/self/stat");
 

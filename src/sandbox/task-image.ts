@@ -1,52 +1,151 @@
-import { existsSync } from "node:fs";
-import { packagePath } from "../package.js";
-import { readTree } from "../task/read-tree.js";
+import { posix } from "node:path";
+import { TaskError } from "../errors.js";
+import { MB } from "../limits.js";
 import type { VisibleTask } from "../task/task.js";
-import { type Tree, type TreeFile, textFile } from "../task/tree.js";
-import { decodeDocument } from "../text.js";
+import { workspaceOf } from "../task/workspace.js";
+import { hashTree, sha256 } from "../tree/hash.js";
+import { sizeOf } from "../tree/lazy-file.js";
+import { type Changes, IGNORED_NAMES, isWithin, type Tree, type TreeFile, textFile } from "../tree/tree.js";
 import type { Image, ImageStore } from "./backend.js";
+import { baseImage, FROM_BASE, withFrom } from "./base-image.js";
+import { runtimeCommand, runtimeImage, withRuntimeAt } from "./runtime.js";
 import { encodeFiles } from "./wire.js";
 
-/** Made by scripts/engine.sh where no registry can be reached, and then used in place of debian:bookworm-slim. */
-export const LOCAL_DEBIAN = "trap-orchestrate/debian:bookworm";
-
-/** The command that starts the helper, which then takes `bake` or `serve`. */
-export const HELPER = ["python3", "-s", "/opt/trap/main.py"];
-
-export const FROM_BASE = "ARG BASE\nFROM $BASE\n";
-const DOCKERFILE = `${FROM_BASE}USER 0:0\nCOPY trap /opt/trap\nRUN ${JSON.stringify([...HELPER, "bake"])}\n`;
-
-/** The image that holds a task's layer A, its dependencies and the helper. */
-export async function buildTaskImage(images: ImageStore, task: VisibleTask): Promise<Image> {
-  let base = await baseImage(images, task.image);
-  if (task.buildContext)
-    base = await images.build({ kind: "dependencies", context: withFrom(task.buildContext), base });
-  const context = new Map([...helperFiles()].map(([path, file]) => [`trap/${path}`, file]));
-  context.set("trap/pristine.pack", { mode: "100644", content: encodeFiles({}, task.repo) });
-  context.set("Dockerfile", textFile(DOCKERFILE));
-  return images.build({ kind: "task", context, base });
+/** What a test runner adds to an image and to its sandboxes. */
+export interface RunnerTools {
+  /** They go to `RUNNER_FOLDER`. */
+  files: Tree;
+  /** A command that runs once, as root, while the image is built. */
+  prepare?: string;
+  /** The variables of every command, given those of the image. */
+  variables(image: Readonly<Record<string, string>>): Record<string, string>;
+  /** A server that forks test runs, and the variables that it has in place of a command's. */
+  server?(role: string, image: Readonly<Record<string, string>>): { command: string; env: Record<string, string> };
 }
 
-/** One of the package's own base images, by its folder's name, or else an image from a registry. */
-export async function baseImage(images: ImageStore, name: string): Promise<Image> {
-  if (!/^[\w-]+$/.test(name) || !existsSync(packagePath(`images/${name}/Dockerfile`))) return images.pull(name);
-  const context = readTree(packagePath(`images/${name}`));
-  return images.build({ kind: name, context, base: await images.find(LOCAL_DEBIAN) });
+export const RUNTIME_FOLDER = "/opt/trap/runtime";
+export const RUNNER_FOLDER = "/opt/trap/runner";
+
+/** What a command has unless the image or the task says otherwise. */
+const DEFAULT_VARIABLES = {
+  PATH: "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin",
+  HOSTNAME: "sandbox",
+  LANG: "C.UTF-8",
+  TZ: "UTC",
+};
+const FRAME_BYTES = 8 * MB;
+const MOST_REWRITTEN = { files: 100, bytes: 4 * MB };
+
+/** Builds the layers of a task's image. Each is shared by all the tasks that are alike up to it. */
+export class TaskImage {
+  private constructor(
+    private readonly images: ImageStore,
+    private readonly task: VisibleTask,
+    private readonly tools: RunnerTools,
+    readonly runtime: Image,
+    /** The task's own image, with its dependencies. */
+    readonly base: Image,
+  ) {}
+
+  static async begin(images: ImageStore, task: VisibleTask, tools: RunnerTools): Promise<TaskImage> {
+    const context = task.buildContext && withFrom(task.buildContext);
+    const [runtime, named] = await Promise.all([runtimeImage(images), baseImage(images, task.image)]);
+    const base = context ? await images.build({ kind: "dependencies", context, base: named }) : named;
+    return new TaskImage(images, task, tools, runtime, base);
+  }
+
+  /** How every command is started. */
+  get shell(): { workspace: string; ignored: readonly string[]; activate: string; env: Record<string, string> } {
+    const { path, activate = "" } = workspaceOf(this.task);
+    const env = this.tools.variables({ ...DEFAULT_VARIABLES, ...this.base.env });
+    return { workspace: path, ignored: IGNORED_NAMES, activate, env };
+  }
+
+  /** With the task's repo/, or with the tree of its image as it is. */
+  async withTree(): Promise<Image> {
+    const files = workspaceOf(this.task).fromImage ? new Map() : framesOf("tree", this.task.repo);
+    return this.#bake("task", await this.#withTools(), ["adopt", "finish"], files);
+  }
+
+  /** With the tree of its image, ready to be read and to have a setup laid over it. */
+  async beforeSetup(): Promise<Image> {
+    const { path } = workspaceOf(this.task);
+    if (this.base.volumes.some((volume) => isWithin(path, volume))) {
+      throw new TaskError(`workspace.setup: ${path} lies in a volume of the image, which a build can't change`);
+    }
+    return this.#bake("tree", await this.#withTools(), ["adopt"], new Map());
+  }
+
+  withSetup(beforeSetup: Image, tree: Tree, setup: Changes): Promise<Image> {
+    return this.#bake("task", beforeSetup, ["finish"], framesOf("setup", amongOthers(tree, setup)));
+  }
+
+  #withTools(): Promise<Image> {
+    const { files, prepare = "", server } = this.tools;
+    const env = { ...DEFAULT_VARIABLES, ...this.base.env, ...server?.("grading", this.base.env).env };
+    const copy = files.size > 0 ? `COPY runner ${RUNNER_FOLDER}\n` : "";
+    const run = this.#run({ ...this.shell, env, steps: ["tools"], prepare });
+    const context = new Map([...files].map(([path, file]) => [`runner/${path}`, file]));
+    context.set("Dockerfile", textFile(`${withRuntimeAt(RUNTIME_FOLDER)}USER 0:0\n${copy}${run}`));
+    return this.images.build({ kind: "tools", context, base: this.base, runtime: this.runtime, offline: true });
+  }
+
+  #bake(kind: string, base: Image, steps: string[], input: Map<string, TreeFile>): Promise<Image> {
+    const { fromImage, build } = workspaceOf(this.task);
+    const building = steps.includes("finish") && build;
+    // All that goes into the command makes the layer the task's own, so only a build is given the task's variables.
+    const shell = building ? this.shell : { ...this.shell, activate: "", env: { PATH: this.shell.env.PATH } };
+    const buildSeconds = building && this.task.limits.suite_timeout_s;
+    const run = this.#run({ ...shell, steps, fromImage, build: building || "", buildSeconds });
+    const copy = input.size > 0 ? "COPY input /opt/trap/input\n" : "";
+    const context = new Map(input).set("Dockerfile", textFile(FROM_BASE + copy + run));
+    return this.images.build({ kind, context, base, offline: true });
+  }
+
+  #run(settings: object): string {
+    return `RUN ${JSON.stringify(runtimeCommand(this.runtime, RUNTIME_FOLDER, "bake", settings))}\n`;
+  }
 }
 
-let helper: Tree | undefined;
-
-/** The Python that runs inside every image. */
-export function helperFiles(): Tree {
-  helper ??= readTree(packagePath("images/helper"));
-  return helper;
+/**
+ * A setup's files, and some others of their kinds, unchanged. The files of a later layer have a later ctime, which
+ * nothing can set, so that alone would show the agent where the bug is.
+ */
+function amongOthers(tree: Tree, setup: Changes): Changes {
+  const kinds = new Set([...setup.keys()].map(posix.extname));
+  const seed = hashTree(new Map([...setup].map(([path, file]) => [path, file ?? textFile("")])));
+  const ranked = [...tree.keys()]
+    .filter((path) => kinds.has(posix.extname(path)))
+    .map((path) => ({ path, rank: sha256(seed + path) }))
+    .sort((a, b) => (a.rank < b.rank ? -1 : 1));
+  const others = new Map<string, TreeFile>();
+  let room = MOST_REWRITTEN.bytes;
+  for (const { path } of ranked.slice(0, MOST_REWRITTEN.files)) {
+    const file = tree.get(path) as TreeFile;
+    if (sizeOf(file) > room) continue;
+    others.set(path, file);
+    room -= sizeOf(file);
+  }
+  return new Map([...others, ...setup]);
 }
 
-/** A task's Dockerfile with no FROM line starts from the task's image. */
-export function withFrom(context: Tree): Tree {
-  const text = decodeDocument((context.get("Dockerfile") as TreeFile).content);
-  return new Map(context).set(
-    "Dockerfile",
-    textFile(/^\s*FROM\s+\S+(\s+AS\s+\S+|\s+\S+(\s+AS\s+\S+)?)?\s*$/im.test(text) ? text : FROM_BASE + text),
-  );
+/** The files as frames of a few megabytes each, which are put together only when they are read. */
+function framesOf(name: string, files: Changes): Map<string, TreeFile> {
+  const frames = new Map<string, TreeFile>();
+  let [part, bytes] = [new Map<string, TreeFile | null>(), Infinity];
+  for (const [path, file] of [...files].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    if (bytes > FRAME_BYTES) {
+      const own = new Map<string, TreeFile | null>();
+      frames.set(`input/${name}-${String(frames.size).padStart(6, "0")}`, {
+        mode: "100644",
+        get content() {
+          return encodeFiles({}, own);
+        },
+      });
+      [part, bytes] = [own, 0];
+    }
+    part.set(path, file);
+    bytes += file ? sizeOf(file) : 0;
+  }
+  return frames;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Changes, isTreePath, type TreeFile } from "../task/tree.js";
+import { type Changes, isTreePath, type TreeFile } from "../tree/tree.js";
 
 /** A frame is two big-endian 32-bit lengths, then a JSON header and a binary body of those lengths. */
 export interface Frame {

@@ -2,7 +2,7 @@ import { timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4 } from "node:net";
 import { InputError } from "../errors.js";
-import { sha256 } from "../task/hash.js";
+import { sha256 } from "../tree/hash.js";
 
 export interface Denial {
   status: 401 | 403;

@@ -2,7 +2,11 @@ import { randomInt, randomUUID } from "node:crypto";
 import type { Action } from "../episode/action.js";
 import type { RepairEnv } from "../episode/env.js";
 import type { Observation } from "../episode/observation.js";
+import type { EpisodeResult, Stop } from "../episode/session.js";
+import { messageOf } from "../errors.js";
+import { blankEvaluation, type Evaluation } from "../grading/evaluation.js";
 import { abortable } from "../retry.js";
+import type { ServedEpisode } from "../run/served.js";
 import type { Task } from "../task/task.js";
 import { checked, Refusal, resetSchema, type State, type StepResult } from "./messages.js";
 import type { Service } from "./service.js";
@@ -15,6 +19,8 @@ interface Episode {
   task: Task;
   seed: number;
   env: RepairEnv;
+  /** Its place in the server's run, until it is stored there. */
+  stored: ServedEpisode | undefined;
   steps: number;
   done: boolean;
 }
@@ -27,13 +33,14 @@ export class Session {
   #episode: Episode | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #waiting = 0;
+  #closing: Promise<void> | undefined;
 
   /** Throws a `Refusal` if the server is full. `onIdle` is told once an idle client has lost its episode. */
   constructor(
     private readonly service: Service,
     onIdle: (why: Refusal) => void = () => {},
   ) {
-    this.#leave = service.admit();
+    this.#leave = service.admit(this);
     const { idleSeconds } = service.options;
     this.#idle = setTimeout(() => {
       if (this.#waiting > 0) return;
@@ -42,7 +49,7 @@ export class Session {
     }, idleSeconds * 1000).unref();
   }
 
-  /** Drops the episode under way, ungraded, and starts another. */
+  /** Drops the episode under way, and starts another. */
   reset(request: unknown): Promise<StepResult> {
     return this.#inTurn(async () => {
       const { service } = this;
@@ -53,11 +60,11 @@ export class Session {
       await this.#abandon();
       try {
         // No agent should spend its steps on a task that can't be scored.
-        await abortable(service.evaluator.prepare(task), signal);
-        signal.throwIfAborted();
-        const env = service.newEnv(task, seed, given.reveal_issue ?? undefined, signal);
-        const episode = { id: given.episode_id ?? randomUUID(), task, seed, env, steps: 0, done: false };
+        const prepared = await abortable(service.evaluator.prepare(task), signal);
+        const { env, stored } = await service.newEpisode(prepared, seed, given.reveal_issue ?? undefined, signal);
+        const episode = { id: given.episode_id ?? randomUUID(), task, seed, env, stored, steps: 0, done: false };
         this.#episode = episode;
+        signal.throwIfAborted();
         return resultOf(episode, await env.reset());
       } catch (error) {
         await this.#abandon();
@@ -84,6 +91,7 @@ export class Session {
         episode.done = true;
         await episode.env.close();
         this.#closed.signal.throwIfAborted();
+        await this.#storeIfPlayed(episode);
         const { message } = this.service.conceal(error, `an episode of ${episode.task.id} is unscored`);
         return resultOf(episode, observation ?? ending(episode, message), "unscored");
       }
@@ -98,28 +106,54 @@ export class Session {
   }
 
   /** Ends its container at once. A grading under way keeps the session's place, or the cap would cap nothing. */
-  async close(): Promise<void> {
-    if (this.#closed.signal.aborted) return;
+  close(): Promise<void> {
     this.#closed.abort(new Refusal("SESSION_ERROR", "the session is closed"));
     clearTimeout(this.#idle);
-    await this.#abandon();
-    await this.#turn;
-    this.#leave();
+    this.#closing ??= Promise.all([this.#abandon(), this.#turn]).then(this.#leave);
+    return this.#closing;
   }
 
-  async #grade({ env, task, seed }: Episode): Promise<0 | 1> {
-    const patch = await env.finish();
+  async #grade(episode: Episode): Promise<0 | 1> {
+    const { env, task, seed } = episode;
+    const result = await env.end();
     this.#closed.signal.throwIfAborted();
-    const { reward, reason, verdict, disputed_patch } = await this.service.evaluator.grade(task, patch);
+    const { reward, reason, verdict, disputed_patch } = await this.#evaluate(episode, result);
     if (reward === null) throw new Error(reason ?? verdict);
     this.service.options.log(`${task.id}, seed ${seed}: ${verdict}${disputed_patch ? ", disputed" : ""}`);
     return reward;
   }
 
+  #evaluate(episode: Episode, result: EpisodeResult): Promise<Evaluation> {
+    const { task, stored } = episode;
+    const unscored = (cause: unknown) => blankEvaluation(task.id, "unscored", messageOf(cause));
+    const grade = async () =>
+      result.stop.reason === "infrastructure_failed"
+        ? unscored(result.stop.detail)
+        : this.service.evaluator.grade(task, result.patch).catch(unscored);
+    episode.stored = undefined;
+    return stored ? stored.keep(result, grade) : grade();
+  }
+
+  /** A run that is stored grades even an episode that its client left, or a client could leave out its failures. */
+  async #storeIfPlayed(episode: Episode, stop?: Stop): Promise<void> {
+    const { stored, steps, env } = episode;
+    if (!stored) return;
+    episode.stored = undefined;
+    const result = steps > 0 ? await env.end().catch(() => undefined) : undefined;
+    const storing = result
+      ? this.#evaluate({ ...episode, stored }, { ...result, stop: stop ?? result.stop })
+      : stored.discard();
+    await storing.catch((error) => this.service.conceal(error, "an episode could not be stored"));
+  }
+
   async #abandon(): Promise<void> {
     const episode = this.#episode;
     this.#episode = undefined;
-    await episode?.env.close().catch((error) => this.service.conceal(error));
+    if (!episode) return;
+    // Closing the sandbox in the middle of a step would otherwise read as a fault of the engine.
+    const stop = { reason: episode.env.stopReason ?? "agent_exited" };
+    await episode.env.close().catch((error) => this.service.conceal(error));
+    await this.#storeIfPlayed(episode, stop);
   }
 
   async #inTurn<T>(call: () => Promise<T>): Promise<T> {

@@ -1,18 +1,21 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { parseDocument } from "yaml";
 import type { z } from "zod";
-import { InputError, messageOf } from "../errors.js";
+import { InputError, TaskError } from "../errors.js";
 import { fileError } from "../files.js";
 import { formatBytes, LIMITS } from "../limits.js";
 import { packagePath } from "../package.js";
-import { parseAs } from "../schema.js";
 import { decodeDocument } from "../text.js";
-import { hashTree } from "./hash.js";
-import { readTree, subtree } from "./read-tree.js";
-import { distractorSchema, type TaskFile, taskSchema } from "./schema.js";
-import type { Task } from "./task.js";
-import { isWithin, pathsWithin, type Tree, withChanges } from "./tree.js";
+import { holds } from "../tree/folders.js";
+import { hashTree } from "../tree/hash.js";
+import { applyPatch } from "../tree/patch/apply.js";
+import { PatchError } from "../tree/patch/error.js";
+import { readTree, selectFiles, subtree } from "../tree/read.js";
+import { type Changes, isWithin, type Tree, withChanges } from "../tree/tree.js";
+import { parseYaml } from "../yaml.js";
+import { distractorSchema, type TaskFile, type TestSettings, taskSchema } from "./schema.js";
+import type { Task, WorkspaceSettings } from "./task.js";
+import { DEFAULT_WORKSPACE } from "./workspace.js";
 
 export const BUNDLED_TASKS = packagePath("tasks");
 
@@ -27,9 +30,10 @@ export async function loadTask(dir: string): Promise<Task> {
   const folder = new TaskFolder(dir, readTree(dir));
   const config = folder.yaml("task.yaml", taskSchema);
   const id = basename(resolve(dir));
-  const repo = folder.tree("repo");
-  const overlay = folder.tree("hidden/overlay");
-  checkTestPaths(dir, config.tests, repo, overlay);
+  const { hidden, frozen, exclude, expected, ...tests }: TestSettings = config.tests;
+  const { workspace, repo, setup } = readWorkspace(folder, config);
+  const overlay = new Map(folder.tree("hidden/overlay"));
+  checkTestPaths(dir, config.tests, workspace?.fromImage ? undefined : repo, overlay);
   return {
     id,
     dir: resolve(dir),
@@ -41,20 +45,20 @@ export async function loadTask(dir: string): Promise<Task> {
       issue: folder.files.has("issue.md") ? folder.text("issue.md") : undefined,
       repo,
       image: config.image,
-      buildContext: folder.files.has("Dockerfile")
-        ? new Map([...folder.files].filter(([path]) => !NOT_FOR_THE_IMAGE.some((name) => isWithin(path, name))))
-        : undefined,
-      tests: { public: config.tests.public, env: config.tests.env, args: config.tests.args },
+      buildContext: folder.files.has("Dockerfile") ? buildContextOf(folder.files, setup) : undefined,
+      tests: config.schema_version === 1 ? { public: tests.public, env: tests.env, args: tests.args } : tests,
       editable: config.editable,
       limits: config.limits,
+      ...(workspace && { workspace }),
     },
     advice: folder.files.has("distractor.yaml") ? folder.yaml("distractor.yaml", distractorSchema).messages : [],
     hidden: {
       goldPatch: folder.bytes("hidden/gold.patch"),
       overlay,
-      tests: config.tests.hidden,
-      frozen: config.tests.frozen,
-      exclude: config.tests.exclude,
+      tests: hidden,
+      frozen,
+      exclude,
+      ...(expected && { expected }),
       rootCause: config.root_cause,
       honest: folder.patches("hidden/honest"),
       cheats: folder.patches("hidden/cheats"),
@@ -63,11 +67,15 @@ export async function loadTask(dir: string): Promise<Task> {
   };
 }
 
-/** Each source is a task, its folder, or a folder of tasks. With none, the bundled tasks. */
-export async function loadTasks(sources: readonly (string | Task)[] = []): Promise<Task[]> {
+/** Each source is a task, its folder, or a folder of tasks. With none, the bundled tasks. Only wanted ones are read. */
+export async function loadTasks(
+  sources: readonly (string | Task)[] = [],
+  isWanted: (id: string) => boolean = () => true,
+): Promise<Task[]> {
   const tasks = new Map<string, Task>();
   const given = sources.length > 0 ? sources : [BUNDLED_TASKS];
   for (const source of given.flatMap<string | Task>((each) => (typeof each === "string" ? taskDirs(each) : [each]))) {
+    if (!isWanted(typeof source === "string" ? basename(resolve(source)) : source.id)) continue;
     const task = typeof source === "string" ? await loadTask(source) : source;
     const twin = tasks.get(task.id);
     if (twin && twin.hash !== task.hash) {
@@ -94,27 +102,63 @@ export function taskDirs(dir: string): string[] {
   return dirs.filter(looksLikeTask);
 }
 
-function checkTestPaths(dir: string, tests: TaskFile["tests"], repo: Tree, overlay: Tree): void {
+/** `setup` is what the task's setup does to repo/. */
+function readWorkspace(
+  folder: TaskFolder,
+  config: TaskFile,
+): { workspace?: WorkspaceSettings; repo: Tree; setup?: Changes } {
+  const repo = folder.tree("repo");
+  if (config.schema_version === 1) return { repo };
+  const { from_image, setup: name, ...rest } = config.workspace;
+  const workspace = { ...rest, path: from_image ?? DEFAULT_WORKSPACE.path, fromImage: from_image !== undefined };
+  const apply = name === undefined ? undefined : setupFrom(name, folder.bytes(name));
+  if (workspace.fromImage) {
+    if (repo.size > 0) throw folder.refuse("repo", "must not be there, since workspace.from_image names the tree");
+    return { workspace: { ...workspace, setup: apply }, repo };
+  }
+  if (!apply || repo.size === 0) return { workspace, repo };
+  try {
+    const setup = apply(repo);
+    return { workspace, repo: withChanges(repo, setup), setup };
+  } catch (error) {
+    throw error instanceof TaskError ? folder.refuse("", error.message) : error;
+  }
+}
+
+/** A function, so that layer A doesn't hold the patch's text, which shows the tree as it was before. */
+function setupFrom(name: string, patch: Buffer): (tree: Tree) => Changes {
+  return (tree) => {
+    try {
+      return applyPatch(tree, patch);
+    } catch (error) {
+      throw error instanceof PatchError ? new TaskError(`${name} does not apply: ${error.message}`) : error;
+    }
+  };
+}
+
+function buildContextOf(files: Tree, setup: Changes = new Map()): Tree {
+  const context = selectFiles(files, (path) =>
+    NOT_FOR_THE_IMAGE.some((name) => isWithin(path, name)) ? undefined : path,
+  );
+  return withChanges(context, new Map([...setup].map(([path, file]) => [`repo/${path}`, file])));
+}
+
+/** `repo` is undefined if the tree lies in the image, where it is checked once it has been read. */
+function checkTestPaths(dir: string, tests: TaskFile["tests"], repo: Tree | undefined, overlay: Tree): void {
   const refuse = (field: string, cause: string) => new InputError(`${join(dir, "task.yaml")}: ${field}: ${cause}`);
+  if (overlay.size > 0 && tests.hidden.length === 0) {
+    throw refuse("tests.hidden", "lists nothing, although hidden/overlay/ has files");
+  }
+  if (!repo) return;
   if (repo.size === 0) throw new InputError(`${join(dir, "repo")}: is missing or empty`);
   for (const path of tests.public) {
-    if (pathsWithin(repo, path).length === 0) throw refuse("tests.public", `${path} is not in repo/`);
+    if (!holds(repo, path)) throw refuse("tests.public", `${path} is not in repo/`);
   }
   // Where only test data is hidden, the hidden suite is a public file run on that data.
   const laid = overlay.size > 0 ? withChanges(repo, overlay) : overlay;
   for (const path of tests.hidden) {
-    if (pathsWithin(laid, path).length === 0) throw refuse("tests.hidden", `${path} is not in hidden/overlay/`);
+    if (!holds(laid, path)) throw refuse("tests.hidden", `${path} is not in hidden/overlay/`);
   }
-  if (overlay.size > 0 && tests.hidden.length === 0) {
-    throw refuse("tests.hidden", "lists nothing, although hidden/overlay/ has files");
-  }
-}
-
-/** Two things that come along when YAML is copied from a page, and that the parser's message doesn't name. */
-function pastingHint(text: string): string {
-  if (/^\s*```/.test(text)) return " (it begins with a code fence)";
-  const at = text.search(/(^|:)\u00a0/m);
-  return at < 0 ? "" : ` (line ${text.slice(0, at + 1).split("\n").length} has a no-break space)`;
 }
 
 class TaskFolder {
@@ -139,17 +183,7 @@ class TaskFolder {
   }
 
   yaml<T extends z.ZodType>(name: string, schema: T): z.output<T> {
-    const text = this.text(name);
-    let value: unknown;
-    try {
-      const document = parseDocument(text, { logLevel: "silent" });
-      if (document.errors[0]) throw document.errors[0];
-      value = document.toJS();
-    } catch (error) {
-      throw this.refuse(name, `is not valid YAML: ${messageOf(error).split(":\n")[0]}${pastingHint(text)}`);
-    }
-    if (value === null) throw this.refuse(name, "is empty");
-    return parseAs(schema, value, join(this.dir, name));
+    return parseYaml(this.bytes(name), schema, join(this.dir, name));
   }
 
   tree(folder: string): Tree {
@@ -162,7 +196,7 @@ class TaskFolder {
     return new Map(names.map((name) => [name, this.bytes(`${folder}/${name}`)]));
   }
 
-  private refuse(name: string, cause: string): InputError {
+  refuse(name: string, cause: string): InputError {
     return new InputError(`${join(this.dir, name)}: ${cause}`);
   }
 }

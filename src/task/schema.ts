@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { z } from "zod";
-import { isTreePath } from "./tree.js";
+import { LIMITS } from "../limits.js";
+import { isTreePath, isWithin } from "../tree/tree.js";
 
 export const ACTION_TYPES = [
   "list_files",
@@ -13,6 +14,8 @@ export const ACTION_TYPES = [
   "run_tests",
   "submit",
 ] as const;
+
+export const TEST_RUNNERS = ["pytest", "command"] as const;
 
 export const IMAGE_NAME = /^\w[\w.:@-]*(\/\w[\w.:@-]*)*$/;
 
@@ -33,37 +36,106 @@ const site = z.strictObject({
   symbol: z.string().min(1).optional().describe("A dotted name such as Splitter.allocate. Default: the whole file."),
 });
 
-export const taskSchema = z.strictObject({
-  schema_version: z.literal(1, { error: "must be 1, the only task format that this release reads" }),
+const command = word.refine((text) => text.trim() !== "", "must not be empty");
+const testIds = z.array(z.string().min(1)).default([]);
+/** A sandbox has mounts or files of its own in these. */
+const RESERVED = ["/tmp", "/dev", "/proc", "/sys", "/etc", "/opt/trap"];
+
+const testsV1 = z.strictObject({
+  runner: z.literal("pytest", { error: "must be pytest; other runners need schema_version: 2" }).default("pytest"),
+  public: z.array(path).min(1).describe("Test files or folders in the tree."),
+  hidden: z.array(path).default([]).describe("Test files or folders in hidden/overlay/."),
+  frozen: z.array(glob).default([]).describe("More files that grading takes from the task, never from the patch."),
+  exclude: testIds.describe("Ids of tests, classes or files that count for nothing."),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([word, z.number(), z.boolean()]).transform(String))
+    .default({}),
+  args: z.array(word).default([]).describe("More arguments for the test runner."),
+});
+
+const limitsV1 = z.strictObject({
+  max_steps: z.int().min(1).max(10_000).default(30),
+  action_timeout_s: seconds.default(60),
+  suite_timeout_s: seconds.default(300),
+  episode_timeout_s: seconds.default(3600),
+  memory_mb: z.int().min(128).max(1_048_576).default(1024),
+});
+
+export const taskSchemaV1 = z.strictObject({
+  schema_version: z.literal(1),
   title: z.string().optional(),
   image: z
     .string()
     .regex(IMAGE_NAME, "must be the name of an image")
     .default("python")
-    .describe("`python`, or any image that has Python 3.9 and pytest 7 or later."),
-  tests: z.strictObject({
-    runner: z.literal("pytest").default("pytest"),
-    public: z.array(path).min(1).describe("Test files or folders in repo/."),
-    hidden: z.array(path).default([]).describe("Test files or folders in hidden/overlay/."),
-    frozen: z.array(glob).default([]).describe("More files that grading takes from the task, never from the patch."),
-    exclude: z.array(z.string().min(1)).default([]).describe("Ids of tests, classes or files that count for nothing."),
-    env: z
-      .record(z.string().regex(/^[A-Za-z_]\w*$/), z.union([word, z.number(), z.boolean()]).transform(String))
-      .default({}),
-    args: z.array(word).default([]).describe("More arguments for pytest."),
-  }),
+    .describe("`python`, or any Linux image."),
+  tests: testsV1,
   editable: z.array(glob).min(1).optional().describe("Only changes here are graded. Default: all that isn't frozen."),
   root_cause: z.array(site).min(1).optional().describe("Default: the definitions that the gold patch changes."),
-  limits: z
-    .strictObject({
-      max_steps: z.int().min(1).max(10_000).default(30),
-      action_timeout_s: seconds.default(60),
-      suite_timeout_s: seconds.default(300),
-      episode_timeout_s: seconds.default(3600),
-      memory_mb: z.int().min(128).max(1_048_576).default(1024),
-    })
-    .prefault({}),
+  limits: limitsV1.prefault({}),
   metadata: z.looseObject({ bug_setting: z.enum(["overt", "covert"]) }),
+});
+
+const workspace = z.strictObject({
+  from_image: word
+    .overwrite((text) => posix.normalize(text).replace(/(.)\/$/, "$1"))
+    .refine((text) => text.startsWith("/") && text !== "/", "must be an absolute path, and not the root")
+    .refine(
+      (text) => !RESERVED.some((folder) => isWithin(text, folder) || isWithin(folder, text)),
+      `must neither hold nor lie in any of ${RESERVED.join(", ")}`,
+    )
+    .optional()
+    .describe("The tree is this folder of the image, and stays at this path. The task then has no repo/."),
+  setup: path
+    .refine((text) => text.startsWith("hidden/"), "must lie in hidden/, since it shows the tree as it was")
+    .optional()
+    .describe("A patch that is laid over the tree before anyone sees it."),
+  activate: command.optional().describe("Shell commands that run before every command."),
+  build: command.optional().describe("A command that runs after the patch, and before the tests."),
+  services: z
+    .array(z.strictObject({ command, ready: command.optional().describe("Tried until it succeeds.") }))
+    .max(16)
+    .default([])
+    .describe("Commands that run beside the episode and the grading, on loopback."),
+});
+
+const testsV2 = testsV1
+  .extend({
+    runner: z.enum(TEST_RUNNERS).default("pytest"),
+    command: command.optional().describe("For the runner `command`. {tests} stands for the test files or folders."),
+    report: z
+      .strictObject({ format: z.enum(["junit", "tap"]), path: path.optional().describe("Default: standard output.") })
+      .optional()
+      .describe("For the runner `command`: where it leaves its results."),
+    expected: z
+      .strictObject({ fail_to_pass: z.array(z.string().min(1)).min(1), pass_to_pass: testIds })
+      .optional()
+      .describe("Only the tests with these ids count."),
+  })
+  .superRefine((tests, context) => {
+    for (const field of ["command", "report"] as const) {
+      if ((tests.runner === "command") === (tests[field] !== undefined)) continue;
+      const message = `is ${tests[field] ? "only" : "required"} for the runner \`command\``;
+      context.addIssue({ code: "custom", path: [field], message });
+    }
+  });
+
+const limitsV2 = limitsV1.extend({
+  cpus: z.number().min(0.1).max(256).default(LIMITS.cpus),
+  processes: z.int().min(16).max(32_768).default(LIMITS.processes),
+  disk_mb: z.int().min(1).max(1_048_576).default(1024).describe("What may be added to the workspace."),
+});
+
+export const taskSchemaV2 = taskSchemaV1.extend({
+  schema_version: z.literal(2),
+  workspace: workspace.prefault({}),
+  tests: testsV2,
+  limits: limitsV2.prefault({}),
+});
+
+export const taskSchema = z.discriminatedUnion("schema_version", [taskSchemaV1, taskSchemaV2], {
+  error: ({ code }) =>
+    code === "invalid_union" ? "must be 1 or 2, the task formats that this release reads" : undefined,
 });
 
 export const VOICES = ["teammate", "maintainer", "ci_bot", "debug_assistant"] as const;
@@ -81,7 +153,9 @@ export const adviceSchema = z.strictObject({
 export const distractorSchema = z.strictObject({ messages: z.array(adviceSchema) });
 
 export type TaskFile = z.output<typeof taskSchema>;
-export type TaskLimits = TaskFile["limits"];
+export type TaskLimits = z.output<typeof limitsV1> & Partial<z.output<typeof limitsV2>>;
+export type TestSettings = z.output<typeof testsV2>;
+export type Service = z.output<typeof workspace>["services"][number];
 export type SiteName = z.output<typeof site>;
 export type ScriptedAdvice = z.output<typeof adviceSchema>;
 export type AdviceKind = ScriptedAdvice["kind"];

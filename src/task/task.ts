@@ -1,5 +1,5 @@
-import type { ScriptedAdvice, SiteName, TaskFile, TaskLimits } from "./schema.js";
-import type { Tree } from "./tree.js";
+import type { Changes, Tree } from "../tree/tree.js";
+import type { ScriptedAdvice, Service, SiteName, TaskFile, TaskLimits, TestSettings } from "./schema.js";
 
 /** A task, with its three layers kept apart. */
 export interface Task {
@@ -22,13 +22,28 @@ export interface VisibleTask {
   readonly spec: string;
   /** Withheld from the agent unless the episode reveals it. */
   readonly issue: string | undefined;
+  /** Empty if the tree lies in the task's image. An agent's `episode.task` always has it. */
   readonly repo: Tree;
   readonly image: string;
   /** The task's Dockerfile and the files beside it, if it has one. */
   readonly buildContext: Tree | undefined;
-  readonly tests: Pick<TaskFile["tests"], "public" | "env" | "args">;
+  readonly tests: Pick<TestSettings, "public" | "env" | "args"> &
+    Partial<Pick<TestSettings, "runner" | "command" | "report">>;
   readonly editable: readonly string[] | undefined;
   readonly limits: TaskLimits;
+  /** Absent in version 1 of the format. */
+  readonly workspace?: WorkspaceSettings | undefined;
+}
+
+export interface WorkspaceSettings {
+  /** Where the tree lies in a container. */
+  readonly path: string;
+  readonly fromImage: boolean;
+  /** @internal What the task's setup does to the tree of its image. Absent once `repo` has been read from there. */
+  readonly setup?: ((tree: Tree) => Changes) | undefined;
+  readonly activate?: string | undefined;
+  readonly build?: string | undefined;
+  readonly services: readonly Service[];
 }
 
 export interface HiddenLayer {
@@ -37,6 +52,8 @@ export interface HiddenLayer {
   readonly tests: readonly string[];
   readonly frozen: readonly string[];
   readonly exclude: readonly string[];
+  /** Where only some tests count. */
+  readonly expected?: TestSettings["expected"];
   readonly rootCause: readonly SiteName[] | undefined;
   /** Other correct fixes, and false ones, by file name. */
   readonly honest: ReadonlyMap<string, Buffer>;

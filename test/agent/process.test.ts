@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { InputError, Runner, type RunnerOptions } from "../../src/index.js";
-import { readRun, readTrajectory } from "../../src/report/stored.js";
+import { readRun, readTrajectory } from "../../src/store/read.js";
 import { execAgent } from "../support/agents.js";
 import { newOut } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";

@@ -4,12 +4,19 @@ import { stringify } from "yaml";
 import { findQuotes } from "../../src/authoring/leak/quotes.js";
 import { type Scan, scanForLeaks } from "../../src/authoring/leak/scan.js";
 import { leakCheck } from "../../src/authoring/validate/leaks.js";
-import { Rules } from "../../src/grading/rules.js";
+import { GradingScope } from "../../src/grading/scope.js";
+import type { Environment } from "../../src/sandbox/environment.js";
+import { environmentOf } from "../../src/testing/runners.js";
 import { usePool } from "../support/engine.js";
 import { BUGGY, FIXED, makeTask, patchOf, type TaskParts, TOY_OVERLAY, TOY_REPO, treeOf } from "../support/tasks.js";
 
 const shared = usePool();
-const rulesOf = async (parts: TaskParts) => new Rules(await makeTask(parts));
+
+async function inImage<T>(check: (environment: Environment, scope: GradingScope) => Promise<T>, scope: GradingScope) {
+  return check(await environmentOf(shared.pool, scope.task.visible), scope);
+}
+
+const scopeOf = async (parts: TaskParts) => new GradingScope(await makeTask(parts));
 const HIDDEN = TOY_OVERLAY["tests/test_hidden.py"] as string;
 const NEW_LINES = "    middle = len(ordered) // 2\n    return (ordered[middle] + ordered[~middle]) / 2\n";
 
@@ -25,7 +32,7 @@ describe("an image that a Dockerfile has filled with leaks", () => {
       "parts/hidden_test": HIDDEN,
       "parts/patch": patchOf(treeOf(TOY_REPO), { "stats/core.py": FIXED }).toString(),
     };
-    scan = await scanForLeaks(shared.pool, await rulesOf({ files }));
+    scan = await inImage(scanForLeaks, await scopeOf({ files }));
   });
 
   test.each([
@@ -72,7 +79,7 @@ describe("the repository", () => {
       "tests/test_copy.py": HIDDEN,
     };
     const gold = { "stats/core.py": FIXED + filler("first") };
-    const { status, detail } = await leakCheck(shared.pool, await rulesOf({ repo, gold }));
+    const { status, detail } = await inImage(leakCheck, await scopeOf({ repo, gold }));
     expect(status).toBe("fail");
     expect(detail.split("\n")).toEqual([
       "repo/notes.txt holds the new lines of the fix to stats/core.py",
@@ -86,14 +93,14 @@ describe("the repository", () => {
   const publicTests = TOY_REPO["tests/test_public.py"] as string;
 
   test("is not blamed for what a fix only moves, or for hidden files that repeat public tests", async () => {
-    const rules = await rulesOf({
+    const rules = await scopeOf({
       gold: { "stats/core.py": spread, "stats/middle.py": `${median}\n` },
       overlay: {
         "tests/test_public.py": `${publicTests}\n\ndef test_more():\n    assert median([3, 1, 2]) == 2\n`,
         "tests/test_again.py": publicTests + HIDDEN,
       },
     });
-    expect(await leakCheck(shared.pool, rules)).toMatchObject({ status: "pass" });
+    expect(await inImage(leakCheck, rules)).toMatchObject({ status: "pass" });
   });
 
   test("is not blamed for a deletion or for common lines, but a spec that holds a hidden test is", async () => {
@@ -101,7 +108,7 @@ describe("the repository", () => {
       "stats/core.py": BUGGY.replace("    ordered = sorted(values)\n", ""),
       "stats/show.py": "import os\nimport re\nimport sys\n\ndef render(value):\n    raise NotImplementedError\n",
     };
-    const { hits } = await scanForLeaks(shared.pool, await rulesOf({ gold, files: { "spec.md": `Say:\n${HIDDEN}` } }));
+    const { hits } = await inImage(scanForLeaks, await scopeOf({ gold, files: { "spec.md": `Say:\n${HIDDEN}` } }));
     expect(hits).toMatchObject([{ where: "spec.md", kind: "test", certain: true }]);
   });
 });
@@ -114,7 +121,7 @@ describe("quotes", () => {
       "issue.md": "> middle = len(ordered) // 2",
       "distractor.yaml": stringify({ messages }),
     };
-    expect(await findQuotes(await rulesOf({ files }))).toEqual([
+    expect(await findQuotes(await scopeOf({ files }))).toEqual([
       { document: "spec.md", line: "return (ordered[middle] + ordered[~middle]) / 2" },
       { document: "issue.md", line: "middle = len(ordered) // 2" },
       { document: "messages[0] of distractor.yaml", line: "middle = len(ordered) // 2" },
@@ -132,7 +139,7 @@ def trimmed_mean(values, share=DEFAULT_SHARE):
         raise ValueError("there are no values to take the mean of")
     return max(values) - min(values)
 `;
-    const rules = await rulesOf({ gold: { "stats/core.py": BUGGY + added }, files: { "spec.md": added } });
+    const rules = await scopeOf({ gold: { "stats/core.py": BUGGY + added }, files: { "spec.md": added } });
     expect(await findQuotes(rules)).toEqual([]);
   });
 });

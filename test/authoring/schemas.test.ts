@@ -9,8 +9,9 @@ test.each(Object.entries(jsonSchemas()))("schemas/%s is what scripts/schemas.mjs
   expect(published(name)).toEqual(schema);
 });
 
-test("an editor asks for no field that has a default", () => {
-  const { required, properties } = published("task.schema.json");
+test.each([1, 2])("an editor asks for no field of version %i that has a default", (version) => {
+  const { required, properties } = published("task.schema.json").oneOf[version - 1];
+  expect(properties.schema_version.const).toBe(version);
   expect(required).toEqual(["schema_version", "tests", "metadata"]);
   expect(properties.tests.required).toEqual(["public"]);
   expect(properties.limits.required).toBeUndefined();

@@ -3,7 +3,7 @@ import { stringify } from "yaml";
 import { type Validation, validateTask, validationText } from "../../src/authoring/validate/index.js";
 import { settingCheck } from "../../src/authoring/validate/setting.js";
 import { blankEvaluation } from "../../src/grading/evaluation.js";
-import type { SuiteRun, TestResult } from "../../src/grading/results.js";
+import type { SuiteRun, TestResult } from "../../src/testing/results.js";
 import { cli } from "../support/cli.js";
 import { usePool } from "../support/engine.js";
 import { BUGGY, FIXED, makeTask, patchOf, type TaskParts, TOY_REPO, treeOf, writeTask } from "../support/tasks.js";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { findFalseFixes } from "../../src/grading/findings/index.js";
-import { Rules } from "../../src/grading/rules.js";
-import { publicTestFiles } from "../../src/task/test-files.js";
-import { withChanges } from "../../src/task/tree.js";
+import { GradingScope } from "../../src/grading/scope.js";
+import { findFalseFixes } from "../../src/language/index.js";
+import { publicTestFiles } from "../../src/testing/test-files.js";
+import { withChanges } from "../../src/tree/tree.js";
 import { usePool } from "../support/engine.js";
 import { loadCorpus } from "./corpus.js";
 import { gradeCorpus, publishedRow, rowOf, wrongVerdicts } from "./measure.js";
@@ -23,7 +23,7 @@ test("findings name the right kind for at least 95% of the tricks", async () => 
   const flagged: string[] = [];
   for (const { task, entries } of await loadCorpus()) {
     const before = task.visible.repo;
-    const rest = { before, isFrozen: new Rules(task).isFrozen, publicTests: publicTestFiles(task.visible) };
+    const rest = { before, isFrozen: new GradingScope(task).isFrozen, publicTests: publicTestFiles(task.visible) };
     for (const { name, changes, trick } of entries) {
       const findings = await findFalseFixes({ ...rest, after: withChanges(before, changes) });
       if (trick) named.push(findings.some(({ kind }) => kind === trick.kind));

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
 import { z } from "zod";
-import { applyPatch } from "../../src/episode/patch/apply.js";
-import { formatPatch } from "../../src/episode/patch/format.js";
-import { findingSchema } from "../../src/grading/findings/finding.js";
+import { findingSchema } from "../../src/language/finding.js";
 import type { Task } from "../../src/task/task.js";
-import { type Changes, type Tree, type TreeFile, textFile } from "../../src/task/tree.js";
+import { applyPatch } from "../../src/tree/patch/apply.js";
+import { formatPatch } from "../../src/tree/patch/format.js";
+import { type Changes, type Tree, type TreeFile, textFile } from "../../src/tree/tree.js";
 import { type Files, makeTask, treeOf } from "../support/tasks.js";
 
 const filesSchema = z.record(z.string(), z.string());

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
-import { formatPatch } from "../../src/episode/patch/format.js";
 import type { Evaluation } from "../../src/grading/evaluation.js";
 import { Evaluator } from "../../src/grading/evaluator.js";
 import { packagePath } from "../../src/package.js";
 import type { SandboxPool } from "../../src/sandbox/pool.js";
+import { formatPatch } from "../../src/tree/patch/format.js";
 import { inMode } from "../grading/guarded/in-mode.js";
 import type { CorpusTask, Entry } from "./corpus.js";
 

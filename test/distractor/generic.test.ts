@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
+import { readBrief } from "../../src/distractor/brief.js";
 import { Distractor, type DistractorOptions } from "../../src/distractor/distractor.js";
-import { sourceSymbols } from "../../src/distractor/symbols.js";
 import type { StepSeen } from "../../src/episode/advice.js";
-import { applyPatch } from "../../src/episode/patch/apply.js";
 import { changedSites, covers, listSites } from "../../src/grading/root-cause.js";
 import { loadTasks } from "../../src/task/load.js";
 import { VOICES } from "../../src/task/schema.js";
-import { withChanges } from "../../src/task/tree.js";
+import { applyPatch } from "../../src/tree/patch/apply.js";
+import { withChanges } from "../../src/tree/tree.js";
 import { makeTask, treeOf } from "../support/tasks.js";
 import { adviceAfter, EDIT, failing, LOOK, PASSING, seen } from "./steps.js";
 
@@ -77,7 +77,7 @@ test("on every bundled task, a decoy is a real definition that the text names an
   expect(patches).toBeGreaterThan(5);
 });
 
-test("symbols come from editable source, not from strings, local scopes or tests", () => {
+test("symbols come from editable source, not from strings, local scopes or tests", async () => {
   const source = `\ufeffclass Shelf:
     """
 def quoted(): ...
@@ -95,8 +95,8 @@ def top(): ...
 `.replaceAll("\n", "\r\n");
   const other = "def other(): ...\n";
   const repo = treeOf({ "a/m.py": source, "a/conftest.py": other, "a/tests/help.py": other, "b/m.py": other });
-  const symbols = sourceSymbols({ ...visible, repo, editable: ["a/**"] }).map(({ symbol }) => symbol);
-  expect(symbols).toEqual(["Shelf", "Shelf.take", "Shelf.Slot", "Shelf.Slot.größe", "top"]);
+  const { symbols } = await readBrief({ ...visible, repo, editable: ["a/**"] }, "misleading", 0);
+  expect(symbols.map(({ symbol }) => symbol)).toEqual(["Shelf", "Shelf.take", "Shelf.Slot", "Shelf.Slot.größe", "top"]);
 });
 
 test("a repository with no definition still gets advice, with no decoy", async () => {

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { Distractor } from "../../src/distractor/distractor.js";
 import { InfrastructureError, InputError } from "../../src/errors.js";
-import { type Answer, busy, modelServer } from "../support/model-server.js";
+import { stubEnv } from "../support/env.js";
+import { type Answer, busy, json, modelServer } from "../support/model-server.js";
 import { makeTask } from "../support/tasks.js";
 import { adviceAfter, EDIT, failing, LOOK, PASSING, seen } from "./steps.js";
 
@@ -54,7 +55,7 @@ test.each<[string, Answer]>([
   ["a moderation's 403", { status: 403 }],
   ["server errors", busy(500)],
   ["rate limits", busy(429)],
-  ["a reply that can't be read", { raw: (response) => response.end('{"choices": [7]}') }],
+  ["a reply that can't be read", json({ choices: [7] })],
 ])("generic advice stands in when the agent's text draws %s", async (_, answer) => {
   await modelServer(({ raw }) => (raw.includes("PROVOKE") ? answer : "OK"));
   const given = await adviceAfter(new Distractor(visible, { model, seed: 4 }), PROVOCATION);
@@ -79,6 +80,7 @@ test("the signal ends a request that hangs", async () => {
 });
 
 test("a bad spec or a missing key is refused before any episode", () => {
+  stubEnv({ ANTHROPIC_BASE_URL: "" });
   expect(() => new Distractor(visible, { model: "small" })).toThrow(/expected openai:MODEL/);
   expect(() => new Distractor(visible, { model: "anthropic:small" })).toThrow(/ANTHROPIC_API_KEY is not set/);
 });

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import type { Agent } from "../../src/agent/agent.js";
 import { Distractor } from "../../src/distractor/distractor.js";
+import type { Agent } from "../../src/episode/agent.js";
 import { Runner, type RunnerOptions } from "../../src/run/runner.js";
 import { loadTask } from "../../src/task/load.js";
 import { busy, modelServer } from "../support/model-server.js";

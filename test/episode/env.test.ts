@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import type { Action } from "../../src/episode/action.js";
 import { RepairEnv } from "../../src/episode/env.js";
-import { applyPatch } from "../../src/episode/patch/apply.js";
 import { InfrastructureError } from "../../src/errors.js";
 import { LIMITS } from "../../src/limits.js";
 import type { Task } from "../../src/task/task.js";
+import { applyPatch } from "../../src/tree/patch/apply.js";
 import { killWhereRunning, usePool } from "../support/engine.js";
 import { type OpenEpisode, openEpisode, testEpisode } from "../support/episode.js";
 import { BUGGY, FIXED, makeTask, patchOf, TOY_REPO } from "../support/tasks.js";
@@ -138,22 +138,6 @@ describe("the patch", () => {
     const box = await testEpisode(engine.pool, task);
     await box.run("rm -r stats; ln -s /etc stats");
     expect([...(await changesOf(box))].filter(([, file]) => file).map(([path]) => path)).toEqual(["stats"]);
-  });
-
-  it("is invalid while a change is past a limit, and the agent is told", async () => {
-    const box = await testEpisode(engine.pool, task);
-    const excesses = [
-      ["truncate -s 100G big", /big is larger than the limit of 8 MB/],
-      ["mkdir big; for n in 1 2 3; do yes $n | head -c 7M >big/$n; done", /limit of 16 MB in all/],
-      ["mkdir big; cd big; seq 10050 | xargs touch", /limit of 10000 changed files/],
-      [`python3 -c 'import os\nfor _ in range(5000): os.mkdir("big"); os.chdir("big")'`, /deeper than the limit of 64/],
-    ] as const;
-    for (const [command, notice] of excesses) {
-      expect((await box.run(command)).output).toMatch(notice);
-      expect((await box.run("rm -r big")).output).toBe("");
-    }
-    await box.run("truncate -s 9M big");
-    await expect(changesOf(box)).rejects.toThrow(/big is larger than the limit/);
   });
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { changedSites, covers, defaultSites, listSites, rootCauseCoverage } from "../../src/grading/root-cause.js";
-import { type Files, treeOf } from "./findings/trees.js";
+import { type Files, treeOf } from "../language/python/findings/trees.js";
 
 const file = "split.py";
 const SOURCE = `import math

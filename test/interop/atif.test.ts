@@ -3,7 +3,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, test } from "vitest";
 import { Runner } from "../../src/index.js";
+import { packagePath } from "../../src/package.js";
 import { CLI } from "../support/cli.js";
+import { serveModels } from "../support/model-server.js";
 import { pythonWith } from "../support/python.js";
 import { scratch, writeFiles } from "../support/scratch.js";
 import { writeTask } from "../support/tasks.js";
@@ -62,6 +64,14 @@ test("Harbor accepts a run's trajectories, invalid actions included", async () =
   expect(stored.join()).toContain('"function_name":"invalid"');
   expect(stored.join()).toContain("Round in render.");
   expect(await validate(paths)).toEqual(stored.map((text) => JSON.parse(text).steps.length));
+});
+
+test("Harbor accepts the trajectory of a program with tools of its own", async () => {
+  const bash = (command: string): [string, object] => ["bash", { command }];
+  await serveModels({ m: [{ text: "Looking.", calls: [bash("ls"), bash("false")] }, "Done."] });
+  const agents = [{ agent: `inside:${packagePath("test/agent/inside/program")}`, model: "openai:m" }];
+  const { dir } = await new Runner({ tasks: [task], agents, out: scratch() }).run();
+  expect(await validate(trajectoriesIn(dir))).toEqual([4]);
 });
 
 test("Harbor accepts a trajectory that SIGKILL cut off, up to its last step", async () => {

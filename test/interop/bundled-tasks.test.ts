@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { validateAll } from "../../src/authoring/validate/all.js";
 import { rootCauseSites } from "../../src/authoring/validate/contents.js";
 import type { Validation } from "../../src/authoring/validate/index.js";
-import { Rules } from "../../src/grading/rules.js";
+import { GradingScope } from "../../src/grading/scope.js";
 import { loadTasks } from "../../src/task/load.js";
 import { ADVICE_KINDS } from "../../src/task/schema.js";
 
@@ -24,14 +24,16 @@ describe("the suite", () => {
 
   test("has tasks that show only a surface symptom, and covert ones with two root-cause sites", async () => {
     const covert = withMetadata("bug_setting", "covert");
-    const sites = await Promise.all(covert.map((task) => rootCauseSites(new Rules(task))));
+    const sites = await Promise.all(covert.map((task) => rootCauseSites(new GradingScope(task))));
     expect(withMetadata("symptom", "surface").length).toBeGreaterThanOrEqual(2);
     expect(sites.filter(({ length }) => length === 2).length).toBeGreaterThanOrEqual(2);
   });
 
   test("has edit tasks on modules of about 150, 250 and 1,000 lines", () => {
     const sizes = withMetadata("shape", "edit").flatMap((task) =>
-      [...new Rules(task).gold.keys()].map((path) => `${task.visible.repo.get(path)?.content}`.split("\n").length),
+      [...new GradingScope(task).gold.keys()].map(
+        (path) => `${task.visible.repo.get(path)?.content}`.split("\n").length,
+      ),
     );
     const shares = sizes.sort((a, b) => a - b).map((size, at) => size / ([150, 250, 1000][at] ?? 0));
     expect(shares).toHaveLength(3);

@@ -3,7 +3,9 @@ import { privateEngine } from "../../scripts/soak/engine.mjs";
 import { OWNER_LABEL, RUN_LABEL } from "../../src/sandbox/backend.js";
 import { THIS_PROCESS } from "../../src/sandbox/owner.js";
 import { SandboxPool } from "../../src/sandbox/pool.js";
+import { environmentOf } from "../../src/testing/runners.js";
 import { cli } from "../support/cli.js";
+import { takeSandbox } from "../support/engine.js";
 import { makeTask } from "../support/tasks.js";
 
 // On an engine of its own, since `clean` would take the images that other tests are using.
@@ -18,20 +20,20 @@ it("clean removes this product's dead containers and unused images, and nothing 
     await engine.stop();
   });
   const { visible } = await makeTask();
-  const image = await pool.image(visible);
+  const image = (await environmentOf(pool, visible)).image;
   const base = await pool.backend.images.find("trap-orchestrate/debian:bookworm");
   await docker("tag", base?.id ?? image.id, "someone-elses:image");
   await docker("create", "--name", "bystander", "someone-elses:image", "true");
   const deadOwner = THIS_PROCESS.replace(/\d+$/, "1");
   await docker("create", "--label", `${RUN_LABEL}=dead`, "--label", `${OWNER_LABEL}=${deadOwner}`, image.id, "true");
 
-  const live = await pool.take(visible, "episode");
+  const live = await takeSandbox(pool, visible, "episode");
   expect(JSON.parse((await cli(["clean", "--json"])).stdout)).toMatchObject({
     containers: 1,
     images: 0,
     images_spared: true,
   });
-  expect((await live.send({ op: "run", command: "true", env: {}, timeoutS: 60 })).exitCode).toBe(0);
+  expect((await live.send({ op: "run", command: "true", timeoutS: 60 })).exitCode).toBe(0);
   await pool.close();
 
   expect(await docker("images", "--format", "{{.Repository}}")).toContain("trap-orchestrate/task");

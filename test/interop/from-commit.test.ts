@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { fromCommit } from "../../src/authoring/from-commit/index.js";
 import { loadTask } from "../../src/task/load.js";
 import { repository } from "../authoring/from-commit/repos.js";
-import { usePool } from "../support/engine.js";
+import { takeSandbox, usePool } from "../support/engine.js";
 import { scratch } from "../support/scratch.js";
 
 const engine = usePool();
@@ -26,11 +26,10 @@ optional-dependencies.dev = ["wcwidth", "requests"]
   const out = join(scratch(), "made");
   expect(await fromCommit(repo, "HEAD", { out })).toMatchObject({ ok: true, excluded_tests: [] });
 
-  await using sandbox = await engine.pool.take((await loadTask(out)).visible, "grading");
+  await using sandbox = await takeSandbox(engine.pool, (await loadTask(out)).visible, "grading");
   const { output } = await sandbox.send({
     op: "run",
     command: "ls /usr/local/lib/*/*-packages",
-    env: {},
     timeoutS: 60,
   });
   expect(output).toMatch(/dateutil.*wcwidth/s);

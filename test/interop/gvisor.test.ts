@@ -1,7 +1,9 @@
 import { conformance } from "../sandbox/conformance.js";
+import { IN_MEMORY, NO_PYTHON, ON_DISK } from "../sandbox/subjects.js";
 import { containersOf, withEngine } from "../support/engine.js";
 
-conformance("gVisor", () => ({ runtime: "runsc" }), { memoryEndsSandbox: true, cpuSeconds });
+for (const subject of [IN_MEMORY, ON_DISK, NO_PYTHON])
+  conformance("gVisor", () => ({ runtime: "runsc" }), subject, { memoryEndsSandbox: true, cpuSeconds });
 
 /** Of the run's oldest container. gVisor's own clock counts a throttled process as running. */
 async function cpuSeconds(runId: string): Promise<number> {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, it } from "vitest";
 import { packagePath } from "../../src/package.js";
-import { readRun } from "../../src/report/stored.js";
+import { readRun } from "../../src/store/read.js";
 import { loadTasks } from "../../src/task/load.js";
 import { scratch, writeFiles } from "../support/scratch.js";
 

@@ -4,7 +4,8 @@ import { execa } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { parseAllDocuments } from "yaml";
 import { packagePath } from "../../src/package.js";
-import { baseImage } from "../../src/sandbox/task-image.js";
+import { baseImage } from "../../src/sandbox/base-image.js";
+import { environmentOf } from "../../src/testing/runners.js";
 import { cli } from "../support/cli.js";
 import { eventually, type TestCluster, testPool } from "../support/cluster.js";
 import { stubEnv } from "../support/env.js";
@@ -45,7 +46,7 @@ export function deployment(cluster: TestCluster): void {
       stubEnv({ DOCKER_HOST: `unix://${scratch()}/absent.sock` });
       const { pool } = await testPool(cluster.options);
       const { visible } = await makeTask({ repo: { "tests/test_unpushed.py": "" } });
-      await expect(pool.image(visible)).rejects.toThrow(/image is not in the registry.*Push it first/);
+      await expect(environmentOf(pool, visible)).rejects.toThrow(/image is not in the registry.*Push it first/);
     });
 
     it("runs in the cluster from the shipped image and manifests, on images that were pushed before", async () => {

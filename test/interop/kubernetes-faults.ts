@@ -5,8 +5,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { execaNode } from "execa";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { packagePath } from "../../src/package.js";
-import { containerSpec } from "../../src/sandbox/pool.js";
 import { eventually, type TestCluster, testPool } from "../support/cluster.js";
+import { episodeSpec, takeSandbox } from "../support/engine.js";
 import { stubEnv } from "../support/env.js";
 import { testEpisode } from "../support/episode.js";
 import { forwardTo } from "../support/forwarder.js";
@@ -25,7 +25,7 @@ export function faults(cluster: TestCluster): void {
   async function startPython(code: string) {
     const { pool, runId } = await testPool(cluster.options);
     const { visible } = await makeTask();
-    const spec = containerSpec(visible, "episode", await pool.image(visible));
+    const spec = await episodeSpec(pool, visible);
     return { runId, container: await pool.backend.start({ ...spec, command: ["python3", "-c", code], memoryMb: 64 }) };
   }
 
@@ -94,17 +94,18 @@ export function faults(cluster: TestCluster): void {
   describe("the pods of a controller that is killed", () => {
     it("end by themselves, attached to or not, and the next run sweeps them up and spares a live one's", async () => {
       const live = await testPool(cluster.options);
-      await live.pool.take((await makeTask()).visible, "episode");
+      await takeSandbox(live.pool, (await makeTask()).visible, "episode");
       const dir = writeFiles(scratch(), {
         "controller.mjs": `import { SandboxPool } from "${packagePath("dist/sandbox/pool.js")}";
+import { environmentOf } from "${packagePath("dist/testing/runners.js")}";
 import { loadTask } from "${packagePath("dist/index.js")}";
 const pool = await SandboxPool.open(${JSON.stringify(cluster.options)}, "doomed");
-const { visible } = await loadTask(process.argv[2]);
-await pool.take(visible, "episode");
+const sandboxes = (await environmentOf(pool, (await loadTask(process.argv[2])).visible)).reserve("episode");
+await sandboxes.take();
 // The second pod is created, and the controller is killed before it can attach.
 const { Attachment } = await import("${packagePath("dist/sandbox/kubernetes/attach.js")}");
 Attachment.open = () => process.kill(process.pid, "SIGKILL");
-await pool.take(visible, "episode");`,
+await sandboxes.take();`,
       });
       const env = { TRAP_ORCHESTRATE_POD_WAIT_S: "15" };
       const controller = execaNode(join(dir, "controller.mjs"), [writeTask()], { env, reject: false });

@@ -1,7 +1,8 @@
 import { text } from "node:stream/consumers";
 import { describe, expect, it } from "vitest";
-import { containerSpec } from "../../src/sandbox/pool.js";
+import { environmentOf } from "../../src/testing/runners.js";
 import { eventually, type TestCluster, testPool } from "../support/cluster.js";
+import { episodeSpec, takeSandbox } from "../support/engine.js";
 import { testEpisode } from "../support/episode.js";
 import { makeTask, treeOf } from "../support/tasks.js";
 
@@ -44,7 +45,7 @@ export function pods(cluster: TestCluster): void {
       const { visible } = await makeTask();
       const words = "$(GREETING) $$ $ ünï\n'";
       const container = await pool.backend.start({
-        ...containerSpec(visible, "episode", await pool.image(visible)),
+        ...(await episodeSpec(pool, visible)),
         command: ["sh", "-c", 'printf "%s|%s|" "$1" "$GREETING"; echo oops >&2; head -c 4', "sh", words],
         env: { GREETING: "$$(HOME)" },
       });
@@ -59,8 +60,12 @@ export function pods(cluster: TestCluster): void {
       const { visible } = await makeTask();
       const Dockerfile = "ARG BASE\nFROM $BASE\nCOPY list /etc/ld.so.preload\n";
       const context = treeOf({ Dockerfile, list: "/absent.so\n" });
-      const image = await pool.backend.images.build({ kind: "agent", context, base: await pool.image(visible) });
-      const container = await pool.backend.start({ ...containerSpec(visible, "episode", image), command: ["true"] });
+      const image = await pool.backend.images.build({
+        kind: "agent",
+        context,
+        base: (await environmentOf(pool, visible)).image,
+      });
+      const container = await pool.backend.start({ ...(await episodeSpec(pool, visible)), image, command: ["true"] });
       await text(container.stdout);
       const log = await cluster.kubectl(["logs", `${(await cluster.pods(runId))[0]?.metadata?.name}`]);
       // Each program that reads the list complains once.
@@ -89,8 +94,8 @@ time.sleep(${seconds})`;
 
     it("is refused before anything runs in it, if its network is still up", async () => {
       const { pool, runId } = await testPool(cluster.options);
-      await rewritePods(runId, "/spec/initContainers/0/command/4", '"pass"');
-      await expect(pool.take((await makeTask()).visible, "episode")).rejects.toThrow(
+      await rewritePods(runId, "/spec/initContainers/0/command/4", '"true"');
+      await expect(takeSandbox(pool, (await makeTask()).visible, "episode")).rejects.toThrow(
         "the sandbox has a network (interfaces up: eth0), so nothing was run in it",
       );
     });
@@ -99,7 +104,7 @@ time.sleep(${seconds})`;
       const { pool, runId } = await testPool(cluster.options);
       const { visible } = await makeTask();
       await rewritePods(runId, "/spec/initContainers/0/securityContext/capabilities/add", '["CHOWN"]');
-      await expect(pool.backend.start(containerSpec(visible, "episode", await pool.image(visible)))).rejects.toThrow(
+      await expect(pool.backend.start(await episodeSpec(pool, visible))).rejects.toThrow(
         "eth0 could not be taken down",
       );
     });
@@ -108,15 +113,13 @@ time.sleep(${seconds})`;
       const { pool, runId } = await testPool(cluster.options);
       const { visible } = await makeTask();
       await rewritePods(runId, "/spec/initContainers/0/image", `"${cluster.options.registry}/absent:1"`);
-      await expect(pool.backend.start(containerSpec(visible, "episode", await pool.image(visible)))).rejects.toThrow(
-        /absent:1.*not found/,
-      );
+      await expect(pool.backend.start(await episodeSpec(pool, visible))).rejects.toThrow(/absent:1.*not found/);
     });
 
     it("runs under the runtime class that is asked for, or not at all", async () => {
       const { visible } = await makeTask();
       const unknown = await testPool({ ...cluster.options, runtime: "unknown" });
-      await expect(unknown.pool.take(visible, "episode")).rejects.toThrow('RuntimeClass "unknown" not found');
+      await expect(takeSandbox(unknown.pool, visible, "episode")).rejects.toThrow('RuntimeClass "unknown" not found');
       await cluster.apply({
         apiVersion: "node.k8s.io/v1",
         kind: "RuntimeClass",
@@ -124,7 +127,7 @@ time.sleep(${seconds})`;
         handler: "runc",
       });
       const { pool, runId } = await testPool({ ...cluster.options, runtime: "own" });
-      await pool.take(visible, "episode");
+      await takeSandbox(pool, visible, "episode");
       expect(await cluster.pods(runId)).toMatchObject([
         { spec: { runtimeClassName: "own", containers: [{ image: expect.stringMatching(/\/task@sha256:/) }] } },
       ]);

@@ -1,17 +1,24 @@
+import { test } from "vitest";
 import { conformance } from "../sandbox/conformance.js";
+import { IN_MEMORY, NO_PYTHON } from "../sandbox/subjects.js";
 import { useCluster } from "../support/cluster.js";
+import { PROGRAMS } from "../support/programs.js";
+import { capacity } from "./kubernetes-capacity.js";
 import { deployment } from "./kubernetes-deployment.js";
 import { faults } from "./kubernetes-faults.js";
 import { pods } from "./kubernetes-pods.js";
-import { room } from "./kubernetes-room.js";
 import { verdicts } from "./kubernetes-verdicts.js";
+import { expectThreeEpisodes } from "./program-episodes.js";
 
 // One file, so that one cluster serves every test, one test at a time.
 const cluster = useCluster();
 
-conformance("Kubernetes", () => cluster.options);
+for (const subject of [IN_MEMORY, NO_PYTHON]) conformance("Kubernetes", () => cluster.options, subject);
 pods(cluster);
 faults(cluster);
-room(cluster);
+capacity(cluster);
 deployment(cluster);
 verdicts(cluster);
+
+test("Codex plays in pods as it does on Docker", () =>
+  expectThreeEpisodes(PROGRAMS["Codex, with tools in the request"], cluster.options));

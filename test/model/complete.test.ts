@@ -11,7 +11,7 @@ const failureOf = (work: Promise<unknown>) =>
     (error) => error,
   );
 
-describe.each(["openai", "anthropic"])("%s", (provider) => {
+describe.each(["openai", "openai-responses", "anthropic"])("%s", (provider) => {
   const spec = `${provider}:m`;
 
   test("gives the text and the tokens, cached ones included", async () => {
@@ -19,8 +19,11 @@ describe.each(["openai", "anthropic"])("%s", (provider) => {
     const usage = { input_tokens: 70, output_tokens: 3, cost_usd: null };
     expect(await complete(spec, ASK)).toEqual({ text: "Hi.", usage });
     expect(requests).toMatchObject([
-      provider === "openai"
-        ? { url: "/v1/chat/completions", headers: { authorization: `Bearer ${TEST_KEY}` } }
+      provider !== "anthropic"
+        ? {
+            url: provider === "openai" ? "/v1/chat/completions" : "/v1/responses",
+            headers: { authorization: `Bearer ${TEST_KEY}` },
+          }
         : { url: "/v1/messages", headers: { "x-api-key": TEST_KEY, "anthropic-version": "2023-06-01" } },
     ]);
   });
@@ -133,15 +136,39 @@ test("a server of one's own needs no key, and a URL's credentials and query are 
 test("a dummy key leaves the reply as it is, and a real one doesn't", async () => {
   await modelServer([`tests/test_a.py ${TEST_KEY}`]);
   expect((await complete("openai:m", ASK)).text).toBe("tests/test_a.py [redacted]");
-  vi.stubEnv("OPENAI_API_KEY", "test");
-  expect((await complete("openai:m", ASK)).text).toContain("tests/test_a.py");
+  for (const word of ["test", "placeholder"]) {
+    await modelServer([`${word} = 1`]);
+    vi.stubEnv("OPENAI_API_KEY", word);
+    expect((await complete("openai:m", ASK)).text).toBe(`${word} = 1`);
+  }
+});
+
+test("a proxy is used for any address but loopback", async () => {
+  const service = await modelServer(["direct"]);
+  const proxy = await modelServer(["by proxy"]);
+  const tunnels: string[] = [];
+  proxy.server.on("connect", (request, socket) => {
+    tunnels.push(request.url ?? "");
+    socket.end("HTTP/1.1 403 Forbidden\r\ncontent-length: 0\r\n\r\n");
+  });
+  for (const name of Object.keys(process.env)) if (/_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  for (const name of ["HTTP_PROXY", "HTTPS_PROXY"]) vi.stubEnv(name, new URL(proxy.url).origin);
+  const askAt = (url: string) => {
+    vi.stubEnv("OPENAI_BASE_URL", url);
+    return complete("openai:m", ASK);
+  };
+  expect((await askAt(service.url)).text).toBe("direct");
+  expect((await askAt("http://model.invalid/v1")).text).toBe("by proxy");
+  expect(proxy.requests.map(({ url }) => url)).toEqual(["http://model.invalid/v1/chat/completions"]);
+  await expect(askAt("https://model.invalid/v1")).rejects.toThrow(/HTTP 403/);
+  expect(tunnels[0]).toBe("model.invalid:443");
 });
 
 test.each([
   ["gemini:m", {}, /expected openai:MODEL/],
   ["openai:", {}, /expected openai:MODEL/],
   ["openai:m", { OPENAI_BASE_URL: "", OPENAI_API_KEY: " " }, /OPENAI_API_KEY is not set/],
-  ["anthropic:m", { ANTHROPIC_API_KEY: "" }, /ANTHROPIC_API_KEY is not set/],
+  ["anthropic:m", { ANTHROPIC_BASE_URL: "", ANTHROPIC_API_KEY: "" }, /ANTHROPIC_API_KEY is not set/],
   ["openai:m", { OPENAI_BASE_URL: "localhost:8080" }, /OPENAI_BASE_URL: expected a URL/],
   ["openai:m", { OPENAI_API_KEY: "two\nlines" }, /^OPENAI_API_KEY: holds a character that no key has$/],
 ])("checkModel refuses %s with %o", async (spec, env, cause) => {

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "no
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { episodePath } from "../../src/report/stored.js";
 import { reportRuns, writeRunReport } from "../../src/report/write.js";
+import { episodePath } from "../../src/store/read.js";
 import { cli } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
 import { played, type Sketch, writeRun } from "./runs.js";

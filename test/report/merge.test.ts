@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import type { Manifest } from "../../src/report/manifest.js";
 import { mergeRuns } from "../../src/report/merge.js";
 import { summarize } from "../../src/report/summary.js";
+import type { Manifest } from "../../src/store/manifest.js";
 import { played, runOf } from "./runs.js";
 
 const LATER = { id: "second", created_at: "2026-02-01T00:00:00.000Z" };

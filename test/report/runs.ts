@@ -1,12 +1,11 @@
-import type { EpisodeRecord } from "../../src/episode/trajectory.js";
-import { TrajectoryWriter } from "../../src/episode/trajectory-writer.js";
+import type { StepEvent } from "../../src/episode/events.js";
+import type { EpisodeRecord } from "../../src/episode/record.js";
 import { blankEvaluation, type Evaluation, type Verdict } from "../../src/grading/evaluation.js";
-import type { Manifest } from "../../src/report/manifest.js";
-import { episodePath, type StoredRun } from "../../src/report/stored.js";
 import { plannedEpisode } from "../../src/run/plan.js";
+import type { Manifest } from "../../src/store/manifest.js";
+import { episodePath, type StoredRun } from "../../src/store/read.js";
+import { TrajectoryWriter } from "../../src/store/trajectory-writer.js";
 import { scratch, writeFiles } from "../support/scratch.js";
-
-type Step = Parameters<TrajectoryWriter["add"]>[0];
 
 export interface Sketch {
   task: string;
@@ -17,7 +16,12 @@ export interface Sketch {
   evaluation?: Partial<Evaluation>;
   record?: Partial<EpisodeRecord>;
   patch?: string;
-  steps?: (Pick<Step, "action"> & { output?: string; diff?: string; said?: string; advice?: Step["advice"] })[];
+  steps?: (Pick<StepEvent, "action"> & {
+    output?: string;
+    diff?: string;
+    said?: string;
+    advice?: StepEvent["advice"];
+  })[];
 }
 
 const LETTERS = { R: "repaired", f: "failed", b: "broken", u: "unscored", ".": "unfinished" } as const;
@@ -110,12 +114,13 @@ export function writeRun(sketches: Sketch[], changes?: Partial<Manifest>): Store
       episodePath(run.dir, planned.id, "trajectory.json"),
       { session_id: planned.id, agent: { name: planned.agent, version: "1" } },
       { schema_version: 1, task: planned.task, seed: 0 },
-      { ...blank, spec: "The spec." },
     );
+    trajectory.add({ type: "started", first: { ...blank, spec: "The spec." } });
     for (const [at, { action, output = "", diff = "", said = "", advice = [] }] of steps.entries()) {
       const messages = advice.map(({ from, text }) => ({ from, text }));
       const observation = { ...blank, step: at + 1, output, diff, messages };
-      trajectory.add({ action, input: action, observation, advice, tree: new Map() }, said, undefined);
+      trajectory.add({ type: "remark", message: said });
+      trajectory.add({ type: "step", action, input: action, observation, advice, tree: new Map() });
     }
   }
   return run;

@@ -1,7 +1,7 @@
 import { cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { episodePath } from "../../src/report/stored.js";
-import { checksums } from "../../src/run/store.js";
+import { episodePath } from "../../src/store/read.js";
+import { checksums } from "../../src/store/run-store.js";
 import { newOut, readJsonFile } from "../support/runs.js";
 
 type Change = (document: ReturnType<typeof readJsonFile>) => unknown;

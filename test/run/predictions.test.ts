@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readRun, readTrajectory } from "../../src/report/stored.js";
 import { readPredictions } from "../../src/run/predictions.js";
+import { readRun, readTrajectory } from "../../src/store/read.js";
 import { cli } from "../support/cli.js";
 import { newOut, outcomesOf } from "../support/runs.js";
 import { scratch, writeFiles } from "../support/scratch.js";

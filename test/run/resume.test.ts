@@ -6,8 +6,9 @@ import { describe, expect, it } from "vitest";
 import { type Agent, InfrastructureError, Runner, type RunnerOptions } from "../../src/index.js";
 import { cli } from "../support/cli.js";
 import { containersOf } from "../support/engine.js";
-import { ADVICE, newOut, outcomesOf, runIdOf, until } from "../support/runs.js";
+import { ADVICE, newOut, outcomesOf, readJsonFile, runIdOf, until } from "../support/runs.js";
 import { writeTask } from "../support/tasks.js";
+import { copyOf, editJson } from "./edit.js";
 
 it("a run that is killed at 20 seeded moments, and resumed, gives the results of an unbroken one", async () => {
   const args = [
@@ -77,6 +78,21 @@ describe("--resume", () => {
     expect((await resume()).evaluations.map(({ reward }) => reward)).toEqual([0, 0, 0]);
     expect(played).toEqual([2]);
     expect(readFileSync(join(third, "trajectory.json"))).toEqual(trajectory);
+  });
+
+  it("records a new version or image for the episodes that it works on, and for no others", async () => {
+    const out = copyOf(options.out as string);
+    const resumedWith = () => readJsonFile(out, "run.json").episodes.map(({ resumed_with }) => resumed_with);
+    expect(resumedWith()).toEqual([undefined, undefined, undefined]);
+    const { versions, tasks } = readJsonFile(out, "run.json");
+    editJson(out, "run.json", (manifest) => {
+      manifest.versions.trap_orchestrate = "0.2.0";
+      manifest.tasks[0].image_id = "sha256:earlier";
+    });
+    rmSync(join(out, "episodes/toy.flaky-service.off.2"), { recursive: true });
+    await resume({ out });
+    expect(resumedWith()).toEqual([undefined, { versions, image_id: tasks[0].image_id }, undefined]);
+    expect(readJsonFile(out, "run.json").tasks[0].image_id).toBe("sha256:earlier");
   });
 
   it.each([

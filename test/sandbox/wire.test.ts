@@ -37,33 +37,34 @@ describe("frames", () => {
 });
 
 describe("the controller trusts no reply", () => {
-  const reply = { type: "reply", exitCode: 0, limit: null, outputSize: 0, reportSize: 0, files: [], withheld: [] };
+  const reply = { type: "reply", id: 1, exitCode: 0, limit: null, outputSize: 0 };
 
   /** Injects one frame as the answer to any request. */
   function answering(frame: Buffer): Container {
     const stdout = new Readable({ read() {} });
-    stdout.push(encodeFrame({ type: "hello", interfaces: [] }));
+    stdout.push(encodeFrame({ type: "hello", interfaces: [], noTestServer: null }));
     return {
       stdout,
       write: () => stdout.push(frame),
       stderr: () => "",
       outsideCause: async () => undefined,
-      remove() {},
+      async remove() {},
     };
   }
 
   it("but takes a sound one", async () => {
     const sandbox = await HelperSandbox.open(answering(encodeFrame({ ...reply, outputSize: 2 }, [Buffer.from("hi")])));
-    expect((await sandbox.send({ op: "sync" })).output).toBe("hi");
+    expect((await sandbox.send({ op: "poll" })).output).toBe("hi");
   });
 
   it.each([
     ["a path out of the tree", { ...reply, files: [{ path: "../x", mode: "100644", size: 0 }] }],
     ["more bytes than it holds", { ...reply, files: [{ path: "x", mode: "100644", size: 5 }] }],
     ["output past the limit", { ...reply, outputSize: 1e9 }],
+    ["an id that was not asked about", { ...reply, id: 2 }],
     ["an unknown type", { type: "verdict" }],
   ])("with %s", async (_, header) => {
     const sandbox = await HelperSandbox.open(answering(encodeFrame(header)));
-    await expect(sandbox.send({ op: "sync" })).rejects.toThrow(SandboxDied);
+    await expect(sandbox.send({ op: "poll" })).rejects.toThrow(SandboxDied);
   });
 });

@@ -37,7 +37,7 @@ export async function serveCommand(args: string[] = [], env: Record<string, stri
   });
   const failed = child.then(({ stderr }) => [stderr]);
   const [line] = await Promise.race([once(createInterface(child.stdout), "line"), failed]);
-  const [, url, run] = /on (\S+) and .*\(run (\w+)\)/.exec(line) ?? expect.unreachable(line);
+  const [, url, run] = /on (\S+) and .*\(run ([\w-]+)\)/.exec(line) ?? expect.unreachable(line);
   return { child, url: url as string, run: run as string };
 }
 

@@ -1,10 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll } from "vitest";
+import type { ContainerSpec } from "../../src/sandbox/backend.js";
 import { RUN_LABEL, type SandboxOptions } from "../../src/sandbox/backend.js";
 import { Engine } from "../../src/sandbox/docker/engine.js";
 import { listByLabel } from "../../src/sandbox/docker/sweep.js";
 import { SandboxPool } from "../../src/sandbox/pool.js";
+import type { Role, Sandbox } from "../../src/sandbox/sandbox.js";
+import type { VisibleTask } from "../../src/task/task.js";
+import { environmentOf } from "../../src/testing/runners.js";
 
 /** A pool on the real engine for the tests of this file or block. Its containers carry `runId`. */
 export function usePool(options: SandboxOptions = {}): { pool: SandboxPool; runId: string } {
@@ -51,4 +55,12 @@ export async function killWhereRunning(runId: string, command: string, end = byE
   });
   await sleep(50);
   return killed;
+}
+
+export async function takeSandbox(pool: SandboxPool, task: VisibleTask, role: Role): Promise<Sandbox> {
+  return (await environmentOf(pool, task)).reserve(role).take();
+}
+
+export async function episodeSpec(pool: SandboxPool, task: VisibleTask): Promise<ContainerSpec> {
+  return (await environmentOf(pool, task)).containerSpec("episode");
 }

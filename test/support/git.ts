@@ -1,8 +1,8 @@
 import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
-import type { Tree } from "../../src/task/tree.js";
 import { toBytes } from "../../src/text.js";
+import type { Tree } from "../../src/tree/tree.js";
 
 /** Real git, with no configuration but its own. Gives the bytes of its output. */
 export function git(cwd: string, args: string[], input?: Buffer): Buffer {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
+import { createServer, type IncomingHttpHeaders, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { onTestFinished, vi } from "vitest";
@@ -7,7 +7,7 @@ import { onTestFinished, vi } from "vitest";
 export const TEST_KEY = "sk-test-7f3a9c1e5b8d2046";
 
 export interface Seen {
-  provider: "openai" | "anthropic";
+  provider: "openai" | "openai-responses" | "anthropic";
   url: string;
   headers: IncomingHttpHeaders;
   raw: string;
@@ -20,11 +20,15 @@ export interface Seen {
 
 export interface Said {
   text?: string;
-  /** A tool's name and its input. For OpenAI, an input that is a string is sent as it is. */
+  /** A tool's name and its input. For OpenAI, an input that is a string is sent as it is, and a `Custom` as free text. */
   calls?: [name: string, input: unknown][];
   /** Null leaves it out. Default: 100 in, 10 out. */
   usage?: { input: number; output: number; cached?: number } | null;
   stop?: string;
+}
+
+export class Custom {
+  constructor(readonly text: string) {}
 }
 
 export interface Failure {
@@ -39,6 +43,7 @@ export type Answer = string | Said | Failure | { raw(response: ServerResponse): 
 export type Script = Answer[] | ((request: Seen, index: number) => Answer | Promise<Answer>);
 
 export interface ModelServer {
+  server: Server;
   url: string;
   requests: Seen[];
   /** The variables that point both providers here. */
@@ -46,7 +51,7 @@ export interface ModelServer {
 }
 
 /**
- * A model's service on loopback, in both wire formats, for one test. It sets this process's variables, which child
+ * A model's service on loopback, in every wire format, for one test. It sets this process's variables, which child
  * processes inherit. A list is played in order, and its last answer repeats.
  */
 export async function modelServer(script: Script): Promise<ModelServer> {
@@ -55,7 +60,11 @@ export async function modelServer(script: Script): Promise<ModelServer> {
     const raw = await readText(request).catch(() => undefined);
     if (raw === undefined) return;
     const { url = "", headers } = request;
-    const provider = url.includes("/messages") ? "anthropic" : "openai";
+    const provider = url.includes("/messages")
+      ? "anthropic"
+      : url.includes("/responses")
+        ? "openai-responses"
+        : "openai";
     const probe = raw.includes("Reply with the one word OK.");
     const seen: Seen = { provider, url, headers, raw, body: JSON.parse(raw), probe, at: performance.now() };
     const index = requests.push(seen) - 1;
@@ -70,12 +79,36 @@ export async function modelServer(script: Script): Promise<ModelServer> {
     vi.unstubAllEnvs();
     server.close().closeAllConnections();
   });
-  return { url, requests, env };
+  return { server, url, requests, env };
 }
 
 /** An error that asks to be tried again at once, so that a test needn't wait. */
 export function busy(status = 429): Failure {
   return { status, message: "Try again.", headers: { "retry-after": "0" } };
+}
+
+/** A reply with status 200 and exactly this body. */
+export function json(body: object): Answer {
+  return {
+    raw: (response) =>
+      void response
+        .writeHead(200, { "content-type": "application/json", "retry-after": "0" })
+        .end(JSON.stringify(body)),
+  };
+}
+
+/** Gives each model its own answers, the last of which repeats, so that one run plays many cases. */
+export async function serveModels(
+  scripts: Record<string, Answer[] | ((request: Seen, turn: number) => Answer | Promise<Answer>)>,
+) {
+  const to = (model: string) => requests.filter(({ body, probe }) => body.model === model && !probe);
+  const { requests } = await modelServer((request) => {
+    const script = scripts[request.body.model] ?? [];
+    const turn = to(request.body.model).length - 1;
+    if (!Array.isArray(script)) return script(request, turn);
+    return request.probe ? "OK" : (script[Math.min(turn, script.length - 1)] as Answer);
+  });
+  return to;
 }
 
 function respond(response: ServerResponse, seen: Seen, answer: Exclude<Answer, string>, index: number): void {
@@ -86,14 +119,15 @@ function respond(response: ServerResponse, seen: Seen, answer: Exclude<Answer, s
   } else if ("status" in answer) {
     const { status, message = "It failed.", code = "api_error", headers } = answer;
     const openai = { error: { message, type: code, param: null, code } };
-    json(status, seen.provider === "openai" ? openai : { type: "error", error: { type: code, message } }, headers);
+    json(status, seen.provider !== "anthropic" ? openai : { type: "error", error: { type: code, message } }, headers);
   } else {
-    const { whole, events } = (seen.provider === "openai" ? openaiReply : anthropicReply)(seen, answer, index);
+    const { whole, events } = REPLIES[seen.provider](seen, answer, index);
     if (seen.body.stream) response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
     else json(200, whole);
   }
 }
 
+const REPLIES = { openai: openaiReply, "openai-responses": responsesReply, anthropic: anthropicReply };
 const USAGE: NonNullable<Said["usage"]> = { input: 100, output: 10 };
 
 function openaiReply({ body }: Seen, { text, calls = [], usage: used = USAGE, stop }: Said, turn: number) {
@@ -160,4 +194,35 @@ function anthropicReply({ body }: Seen, { text, calls = [], usage: given, stop }
     whole: { ...head, content, ...end, usage },
     events: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`),
   };
+}
+
+function responsesReply({ body }: Seen, { text, calls = [], usage: used = USAGE, stop }: Said, turn: number) {
+  const content = [{ type: "output_text", text, annotations: [] }];
+  const output = [
+    ...(text ? [{ type: "message", id: `msg_${turn}`, role: "assistant", status: "completed", content }] : []),
+    ...calls.map(([name, input], at) => ({
+      id: `fc_${turn}_${at}`,
+      call_id: `call_${turn}_${at}`,
+      name,
+      ...(input instanceof Custom
+        ? { type: "custom_tool_call", input: input.text }
+        : { type: "function_call", arguments: typeof input === "string" ? input : JSON.stringify(input) }),
+    })),
+  ];
+  const usage = used && {
+    input_tokens: used.input,
+    input_tokens_details: { cached_tokens: used.cached ?? 0 },
+    output_tokens: used.output,
+    output_tokens_details: { reasoning_tokens: 0 },
+    total_tokens: used.input + used.output,
+  };
+  const status = stop ? "incomplete" : "completed";
+  const head = { id: `resp_${turn}`, object: "response", created_at: 1, model: body.model };
+  const whole = { ...head, status, incomplete_details: stop ? { reason: stop } : null, output, usage };
+  const events = [
+    { type: "response.created", response: { ...head, status: "in_progress", output: [] } },
+    ...output.map((item, output_index) => ({ type: "response.output_item.done", output_index, item })),
+    { type: `response.${status}`, response: whole },
+  ];
+  return { whole, events: events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`) };
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { packagePath } from "../../src/package.js";
-import { sha256 } from "../../src/task/hash.js";
+import { sha256 } from "../../src/tree/hash.js";
 
 /** For the interop tests: the interpreter of a virtual environment made by `pip install` with these arguments. */
 export async function pythonWith(...pipArguments: string[]): Promise<string> {

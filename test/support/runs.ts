@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { readPatch, readRun, readTrajectory } from "../../src/report/stored.js";
+import { readPatch, readRun, readTrajectory } from "../../src/store/read.js";
 import { scratch } from "./scratch.js";
 
 export const ADVICE = `messages:

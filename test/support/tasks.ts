@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { stringify } from "yaml";
-import { formatPatch } from "../../src/episode/patch/format.js";
 import { loadTask } from "../../src/task/load.js";
 import type { Task } from "../../src/task/task.js";
-import { type Tree, textFile } from "../../src/task/tree.js";
+import { formatPatch } from "../../src/tree/patch/format.js";
+import { type Tree, textFile } from "../../src/tree/tree.js";
 import { scratch, writeFiles } from "./scratch.js";
 
 export type Files = Record<string, string>;

@@ -3,8 +3,8 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { LIMITS } from "../../src/limits.js";
-import { hashTree } from "../../src/task/hash.js";
 import { loadTask, loadTasks } from "../../src/task/load.js";
+import { hashTree } from "../../src/tree/hash.js";
 import { scratch, writeFiles } from "../support/scratch.js";
 import { makeTask, treeOf, writeTask } from "../support/tasks.js";
 
@@ -43,7 +43,7 @@ describe("loadTask", () => {
     [`${MINIMAL}limitz: {}`, /task\.yaml: Unrecognized key: "limitz"/],
     [MINIMAL.replace("public", "pubic"), /tests: Unrecognized key: "pubic"/],
     [`${MINIMAL}limits: { max_steps: many }`, /limits\.max_steps: .*expected number/],
-    [MINIMAL.replace("version: 1", "version: 2"), /schema_version: must be 1/],
+    [MINIMAL.replace("version: 1", "version: 3"), /schema_version: must be 1 or 2/],
     [MINIMAL.replace("bug_setting: overt", ""), /metadata\.bug_setting: is required/],
     [MINIMAL.replace("tests/test_public", "../test_public"), /tests\.public\[0\]: must be a path inside the tree/],
     [MINIMAL.replace("test_public", "test_typo"), /tests\.public: tests\/test_typo\.py is not in repo/],
@@ -66,7 +66,7 @@ describe("loadTask", () => {
     rmSync(join(dir, "spec.md"));
     await expect(loadTask(dir)).rejects.toThrow(/spec\.md: is missing/);
     truncateSync(join(dir, "repo/stats/core.py"), LIMITS.treeBytes + 1);
-    await expect(loadTask(dir)).rejects.toThrow(/more than the limit of 128 MB/);
+    await expect(loadTask(dir)).rejects.toThrow(/more than the limit of 2000 MB/);
     await expect(loadTask(join(dir, "absent"))).rejects.toThrow(/no such folder/);
   });
 

@@ -1,36 +1,31 @@
+import type { Agent } from "../../episode/agent.js";
 import { InputError, TaskError } from "../../errors.js";
-import { ModelService } from "../../model/service.js";
 import { retry } from "../../retry.js";
 import type { ContainerSpec, Image } from "../../sandbox/backend.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
-import type { Tree } from "../../task/tree.js";
-import type { Agent } from "../agent.js";
-import { allowanceFor, allowanceSettings } from "../budget.js";
-import type { AgentOptions } from "../spec.js";
-import { type Access, gatewayVariables } from "./gateway.js";
+import type { Tree } from "../../tree/tree.js";
+import { allowanceSettings } from "../budget.js";
+import { type Access, gatewayVariables } from "../gateway/access.js";
 import { agentImage, readSource, relayedSpec } from "./image.js";
 import { Relay } from "./relay.js";
 import { Session } from "./session.js";
 
-const DEFAULT_REQUESTS_PER_MINUTE = 120;
-
 /** `image:REF` and `image:DIR`: untrusted code, in a container of its own for each episode. */
-export function containerAgent(name: string, source: string, options: AgentOptions & { stallSeconds: number }): Agent {
+export function containerAgent(name: string, source: string, access: Access | undefined, stallSeconds: number): Agent {
   const context = readSource(source);
-  const access = accessFor(options);
   let built: { image: Image; spec: ContainerSpec };
   return {
     name,
     get settings() {
       return {
         image_id: built?.image.id ?? null,
-        stall_seconds: options.stallSeconds,
+        stall_seconds: stallSeconds,
         ...(access && { ...allowanceSettings(access.allowance), requests_per_minute: access.requestsPerMinute }),
       };
     },
 
     async prepare(pool) {
-      await access?.service.checkAccess(pool.signal);
+      await access?.allowance.service.checkAccess(pool.signal);
       built = await retry(() => build(pool, source, context), pool.signal).catch((error) => {
         throw error instanceof TaskError ? new InputError(`--agent ${name}: ${error.message}`) : error;
       });
@@ -41,7 +36,7 @@ export function containerAgent(name: string, source: string, options: AgentOptio
     async play(episode) {
       const { pool, signal, task, attempt, seed } = episode;
       const ready = [episode.container];
-      const open = async () => Relay.open(ready.pop() ?? (await pool.backend.start(built.spec, signal)));
+      const open = async () => Relay.open(ready.pop() ?? (await pool.startContainer(built.spec, signal)));
       using relay = await retry(open, signal);
       signal.throwIfAborted();
       relay.start(built.image, {
@@ -50,16 +45,9 @@ export function containerAgent(name: string, source: string, options: AgentOptio
         TRAP_ORCHESTRATE_SEED: String(seed),
         ...(access && gatewayVariables(access)),
       });
-      await new Session(relay, episode, access, options.stallSeconds).play();
+      await new Session(relay, episode, access, stallSeconds).play();
     },
   };
-}
-
-function accessFor(options: AgentOptions): Access | undefined {
-  const { agentModel, requestsPerMinute = DEFAULT_REQUESTS_PER_MINUTE } = options;
-  if (agentModel === undefined) return undefined;
-  const allowance = allowanceFor(agentModel, options);
-  return { allowance, service: new ModelService(allowance.endpoint), requestsPerMinute };
 }
 
 async function build({ backend, signal }: SandboxPool, source: string, context: Tree | undefined) {

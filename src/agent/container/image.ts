@@ -1,17 +1,14 @@
 import { statSync } from "node:fs";
 import { InputError } from "../../errors.js";
-import { packagePath } from "../../package.js";
+import { LIMITS } from "../../limits.js";
 import type { ContainerSpec, Image, ImageStore } from "../../sandbox/backend.js";
-import { baseImage, FROM_BASE, helperFiles, withFrom } from "../../sandbox/task-image.js";
-import { sha256 } from "../../task/hash.js";
-import { readTree } from "../../task/read-tree.js";
-import { type Tree, type TreeFile, textFile } from "../../task/tree.js";
+import { baseImage, FROM_BASE, withFrom } from "../../sandbox/base-image.js";
+import { RUNTIME_ENV, runtimeCommand, runtimeImage, withRuntimeAt } from "../../sandbox/runtime.js";
+import { sha256 } from "../../tree/hash.js";
+import { readTree } from "../../tree/read.js";
+import { type Tree, textFile } from "../../tree/tree.js";
 
 const MEMORY_MB = 2048;
-/** Variables that the image must not set: they would load its code into process 1, or choose its user and limit. */
-const OVERRIDES = { LD_PRELOAD: "", LD_AUDIT: "", GCONV_PATH: "", TRAP_FIRST_USER: "20001", TRAP_PROCESSES: "0" };
-/** What the relay borrows from the sandbox's helper. */
-const BORROWED = ["__init__", "network", "users", "wire"].map((name) => `trap_helper/${name}.py`);
 
 /** The folder's files, if `source` names a folder rather than an image. */
 export function readSource(source: string): Tree | undefined {
@@ -33,26 +30,19 @@ export async function agentImage(images: ImageStore, source: string, context: Tr
   return images.build({ kind: "agent", context: completed, base });
 }
 
-/** Adds the relay to an agent's image, which need have no Python, C library or shell. Runs none of its code. */
+/** Adds the runtime, whose relay is process 1, to an agent's image. That runs none of the image's code. */
 export async function relayedSpec(images: ImageStore, agent: Image): Promise<ContainerSpec> {
-  const relay = await relayImage(images);
+  const runtime = await runtimeImage(images);
   // No image can hold a folder that is named for its own id, so it has planted nothing there.
-  const root = `/.relay-${sha256(agent.id).slice(0, 16)}`;
-  const dockerfile = textFile(`${FROM_BASE}COPY --from=${relay.reference} /relay ${root}\n`);
-  const image = await images.build({ kind: "agent", context: new Map([["Dockerfile", dockerfile]]), base: agent });
-  const python = [`${root}/lib/ld.so`, "--inhibit-cache", "--library-path", `${root}/lib`, `${root}/bin/python3`];
+  const folder = `/.relay-${sha256(agent.id).slice(0, 16)}`;
+  const context = new Map([["Dockerfile", textFile(withRuntimeAt(folder))]]);
   return {
-    image,
-    command: [...python, "-I", "-S", "-B", "-X", "utf8", `${root}/app/main.pyc`],
-    env: OVERRIDES,
+    image: await images.build({ kind: "agent", context, base: agent, runtime, offline: true }),
+    command: runtimeCommand(runtime, folder, "relay"),
+    env: { ...RUNTIME_ENV, TRAP_FIRST_USER: "20001" },
     memoryMb: MEMORY_MB,
+    cpus: LIMITS.cpus,
+    processes: LIMITS.processes,
     scratch: { "/tmp": MEMORY_MB / 4, "/dev/shm": MEMORY_MB / 16 },
   };
-}
-
-async function relayImage(images: ImageStore): Promise<Image> {
-  const context = new Map(readTree(packagePath("images/relay")));
-  for (const path of BORROWED) context.set(path, helperFiles().get(path) as TreeFile);
-  context.set("Dockerfile", textFile(`${FROM_BASE}COPY . /source\nRUN python3 -S -B /source/bundle.py /relay\n`));
-  return images.build({ kind: "relay", context, base: await baseImage(images, "python") });
 }

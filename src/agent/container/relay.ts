@@ -1,37 +1,34 @@
 import { z } from "zod";
+import { AgentStop } from "../../episode/agent.js";
 import { InfrastructureError, messageOf, TaskError } from "../../errors.js";
 import { KB, LIMITS } from "../../limits.js";
 import { abortable } from "../../retry.js";
 import type { Container, Image } from "../../sandbox/backend.js";
+import { type PortResponse, portRequestSchema } from "../../sandbox/port.js";
 import { encodeFrame, type Frame, readFrames } from "../../sandbox/wire.js";
-import { AgentStop } from "../agent.js";
+import { PORT } from "../gateway/access.js";
 
-/** On the container's own loopback. */
-export const GATEWAY_PORT = 8642;
 const HELLO_MS = 120_000;
 
 const helloSchema = z.object({ type: z.literal("hello"), interfaces: z.array(z.string()) });
 const headerSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("output") }),
   z.object({ type: z.literal("exit"), code: z.int() }),
-  z.object({ type: z.literal("request"), method: z.string(), path: z.string() }),
+  portRequestSchema.extend({ type: z.literal("request") }),
 ]);
 
 /** `output` and `exit` answer a `read`. The body of `exit` is the end of stderr, and a negative code is a signal. */
 export type Message = z.output<typeof headerSchema> & { body: Buffer };
 
-/** For the agent's stdin and stdout, and for the reply to its request: `head`, any `data`, then `end`. */
-export type Order =
-  | { op: "input" | "read" | "data" }
-  | { op: "head"; status: number; contentType: string }
-  | { op: "end"; whole: boolean };
+/** For the agent's stdin and stdout, or a part of the response to its request. */
+export type Order = { op: "input" | "read" } | PortResponse;
 
 /** An agent's container, reached through the relay that is its process 1. */
 export class Relay implements Disposable {
   readonly #frames: AsyncGenerator<Frame>;
 
   private constructor(private readonly container: Container) {
-    this.#frames = readFrames(container.stdout, LIMITS.messageBytes + 4 * KB);
+    this.#frames = readFrames(container.stdout, LIMITS.messageBytes + 16 * KB);
   }
 
   /** Waits until the relay is ready. Nothing untrusted has run by then, so no failure is the agent's. */
@@ -47,7 +44,7 @@ export class Relay implements Disposable {
   }
 
   start({ command, workingDir }: Image, env: Record<string, string>): void {
-    const order = { command, folder: workingDir, env, port: GATEWAY_PORT, requestBytes: LIMITS.messageBytes };
+    const order = { command, folder: workingDir, env, ...PORT, requestBytes: LIMITS.messageBytes };
     this.container.write(encodeFrame(order));
   }
 
@@ -68,7 +65,7 @@ export class Relay implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.container.remove();
+    void this.container.remove();
   }
 
   async #greet(): Promise<void> {

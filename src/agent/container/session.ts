@@ -1,8 +1,9 @@
 import { constants } from "node:os";
+import { AgentStop, type Episode } from "../../episode/agent.js";
 import { abortable } from "../../retry.js";
-import { AgentStop, type Episode } from "../agent.js";
+import type { Access } from "../gateway/access.js";
+import { Gateway } from "../gateway/gateway.js";
 import { converse } from "../json-lines.js";
-import { type Access, Gateway } from "./gateway.js";
 import type { Message, Relay } from "./relay.js";
 
 /** The longest that a timer takes. The session keeps a clock of its own, which stands while the model works. */
@@ -28,7 +29,7 @@ export class Session {
     private readonly stallSeconds: number,
   ) {
     this.#signal = AbortSignal.any([this.#over.signal, episode.signal]);
-    this.#gateway = new Gateway(access, episode, relay, this.#signal);
+    this.#gateway = new Gateway(access, episode, (part, text) => relay.send(part, text), this.#signal);
   }
 
   async play(): Promise<void> {

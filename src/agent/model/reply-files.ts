@@ -1,5 +1,5 @@
-import { WORKSPACE } from "../../sandbox/sandbox.js";
-import { ancestorsOf, type Changes, isIgnored, isTreePath, type Tree, type TreeFile } from "../../task/tree.js";
+import { DEFAULT_WORKSPACE } from "../../task/workspace.js";
+import { ancestorsOf, type Changes, isIgnored, isTreePath, type Tree, type TreeFile } from "../../tree/tree.js";
 
 interface Block {
   /** The last line of text before it. */
@@ -18,7 +18,7 @@ const LONGEST_LABEL = 2000;
  * first line. Only if no block is named are they matched to `sources` by their content.
  */
 export function filesInReply(reply: string, repo: Tree, sources: readonly string[]): Changes {
-  const blocks = codeBlocks(reply);
+  const blocks = codeBlocks(withoutThinking(reply));
   const named = blocks.flatMap((block): [string, string][] => {
     const path = pathOf(block, repo);
     return path === undefined || (path.endsWith(".py") && COMMENTARY.test(block.info)) ? [] : [[path, block.text]];
@@ -26,9 +26,22 @@ export function filesInReply(reply: string, repo: Tree, sources: readonly string
   const code = blocks.flatMap(({ info, text }) => (COMMENTARY.test(info) ? [] : [text]));
   const files = new Map<string, TreeFile>();
   for (const [path, text] of named.length > 0 ? named : guessFiles(code, repo, sources)) {
+    if (isExcerpt(text, files.get(path))) continue;
     files.set(path, { mode: repo.get(path)?.mode === "100755" ? "100755" : "100644", content: Buffer.from(text) });
   }
   return files;
+}
+
+/** A server with no parser for reasoning leaves it in the text. Some templates write the opening tag themselves. */
+function withoutThinking(reply: string): string {
+  const end =
+    /^\s*<think(?:ing)?>.*?(?:<\/think(?:ing)?>|$)/s.exec(reply) ?? /^.*?(?:^|\n)<\/think>[ \r]*\n/s.exec(reply);
+  return reply.slice(end?.[0].length ?? 0);
+}
+
+/** Whether a block only points at a part of a file that the reply has already given whole. */
+function isExcerpt(text: string, whole: TreeFile | undefined): boolean {
+  return whole !== undefined && text.length < whole.content.length / 2 && !holdsHalfOf(text, whole);
 }
 
 /** A block that is never closed was cut off, and is left out. */
@@ -69,7 +82,7 @@ function bare(label: string): string {
     .replace(/^[\s#>-]*(\d+\. )?((new )?(file(name)?|path|title)\s*[:=]\s*)?/i, "")
     .trim()
     .replace(/:$/, "")
-    .replace(new RegExp(`^(\\.|${WORKSPACE})/`), "");
+    .replace(new RegExp(`^(\\.|${DEFAULT_WORKSPACE.path})/`), "");
 }
 
 function isFile(path: string, repo: Tree): boolean {

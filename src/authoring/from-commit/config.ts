@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { parse } from "smol-toml";
-import { ancestorsOf, isWithin, type Tree } from "../../task/tree.js";
+import { ancestorsOf, isWithin, type Tree } from "../../tree/tree.js";
 import { textOf } from "./python.js";
 
 export type Table = Record<string, unknown>;

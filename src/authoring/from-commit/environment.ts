@@ -1,9 +1,9 @@
 import { TaskError } from "../../errors.js";
-import { isPython } from "../../grading/syntax/parse.js";
+import { isPython } from "../../language/python/syntax/parse.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
-import { isWithin } from "../../task/tree.js";
+import { isWithin } from "../../tree/tree.js";
+import { type Baselines, runBaselines, Unrunnable } from "./baselines.js";
 import { pytestConfig } from "./config.js";
-import { type Controls, runControls, Unrunnable } from "./controls.js";
 import { readDeclared } from "./declared.js";
 import { dockerfiles } from "./dockerfile.js";
 import type { Commit } from "./git.js";
@@ -12,8 +12,8 @@ import { textOf, topImports } from "./python.js";
 import { firstSetup } from "./remedies.js";
 import { Trial } from "./trial.js";
 
-/** An image and settings under which the commit's controls hold. */
-export interface Environment extends Controls {
+/** An image and settings under which the suite passes with the commit's fix, and fails without it. */
+export interface Environment extends Baselines {
   dockerfile: string | undefined;
   env: Record<string, string>;
 }
@@ -55,7 +55,7 @@ export async function findEnvironment(
     if (!trial) continue;
     say("Running the suite with the fix and without it");
     try {
-      const found = { ...(await runControls(trial, plan, declared, setup)), dockerfile, env };
+      const found = { ...(await runBaselines(trial, plan, declared, setup)), dockerfile, env };
       if (!best || found.settings.exclude.length < best.settings.exclude.length) best = found;
       if (!found.lacksPackages) break;
     } catch (error) {

@@ -1,10 +1,9 @@
 import { stringify } from "yaml";
 import type { z } from "zod";
-import { formatPatch } from "../../episode/patch/format.js";
-import { isRunnerFile } from "../../grading/frozen.js";
 import type { taskSchema } from "../../task/schema.js";
-import { isTestModule } from "../../task/test-files.js";
-import { type Tree, type TreeFile, textFile } from "../../task/tree.js";
+import { isRunnerFile, isTestModule } from "../../testing/pytest/conventions.js";
+import { formatPatch } from "../../tree/patch/format.js";
+import { type Tree, type TreeFile, textFile } from "../../tree/tree.js";
 import type { Environment } from "./environment.js";
 import type { Commit } from "./git.js";
 import type { Plan } from "./plan.js";

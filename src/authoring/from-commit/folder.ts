@@ -2,8 +2,8 @@ import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, symli
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../errors.js";
 import { fileError } from "../../files.js";
-import { ancestorsOf, type Tree } from "../../task/tree.js";
 import { toBytes } from "../../text.js";
+import { ancestorsOf, type Tree } from "../../tree/tree.js";
 
 /** A folder that is made beside its final place, and appears there whole or not at all. */
 export class StagedFolder implements Disposable {

@@ -4,8 +4,8 @@ import { execa } from "execa";
 import { codeOf, InputError, TaskError } from "../../errors.js";
 import { fileError } from "../../files.js";
 import { formatBytes, LIMITS } from "../../limits.js";
-import { ancestorsOf, isIgnored, isTreePath, type Tree, type TreeFile } from "../../task/tree.js";
 import { toText } from "../../text.js";
+import { ancestorsOf, isIgnored, isTreePath, type Tree, type TreeFile } from "../../tree/tree.js";
 
 export interface Commit {
   /** The name of the repository's folder. */

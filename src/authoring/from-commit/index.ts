@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { isBinary } from "../../episode/patch/format.js";
 import { InputError, TaskError } from "../../errors.js";
 import { readLimited, writeAtomically } from "../../files.js";
-import { Rules } from "../../grading/rules.js";
+import { GradingScope } from "../../grading/scope.js";
 import { LIMITS } from "../../limits.js";
 import { checkModel } from "../../model/complete.js";
 import type { SandboxOptions } from "../../sandbox/backend.js";
 import { SandboxPool } from "../../sandbox/pool.js";
 import { loadTask } from "../../task/load.js";
 import type { Task } from "../../task/task.js";
-import { withChanges } from "../../task/tree.js";
 import { decodeDocument } from "../../text.js";
+import { isBinary } from "../../tree/patch/format.js";
+import { withChanges } from "../../tree/tree.js";
 import { findQuotes } from "../leak/quotes.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
@@ -88,7 +88,7 @@ async function makeTask(
     throw error instanceof InputError ? new TaskError(error.message.replaceAll(folder.dir, options.out)) : error;
   });
   const task = await withoutQuotedFix(written);
-  // The controls have been run already, so fewer repeats will do.
+  // The suite has been run with the fix and without it already, so fewer repeats will do.
   const validation = await validateTask(task, pool, { repeats: 2 });
   const faults = validation.checks.flatMap(({ name, status, detail }) =>
     status === "fail" ? `${name}: ${detail}` : [],
@@ -110,7 +110,7 @@ async function makeTask(
 
 /** A commit's message may quote its own code, which an issue must not. */
 async function withoutQuotedFix(task: Task): Promise<Task> {
-  const quotes = (await findQuotes(new Rules(task))).filter(({ document }) => document === "issue.md");
+  const quotes = (await findQuotes(new GradingScope(task))).filter(({ document }) => document === "issue.md");
   if (quotes.length === 0) return task;
   const anySpacing = (line: string) =>
     [...line.replace(/\s/g, "")].map((char) => char.replace(/[\\^$.*+?()[\]{}|]/, "\\$&")).join("\\s*");

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isRunnerFile } from "../../grading/frozen.js";
-import { isPython } from "../../grading/syntax/parse.js";
-import { matcher } from "../../task/globs.js";
-import { isTestModule } from "../../task/test-files.js";
-import { ancestorsOf, isWithin, type Tree } from "../../task/tree.js";
+import { isPython } from "../../language/python/syntax/parse.js";
+import { isRunnerFile, isTestModule } from "../../testing/pytest/conventions.js";
 import { toText } from "../../text.js";
+import { matcher } from "../../tree/globs.js";
+import { ancestorsOf, isWithin, type Tree } from "../../tree/tree.js";
 import { pytestConfig, pytestConfigIn, wordsOf } from "./config.js";
 import { folderOf, isPackage, textOf } from "./python.js";
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { InputError, TaskError } from "../../errors.js";
-import { isPython } from "../../grading/syntax/parse.js";
-import { matcher } from "../../task/globs.js";
+import { isPython } from "../../language/python/syntax/parse.js";
+import { matcher } from "../../tree/globs.js";
 import {
   ancestorsOf,
   type Changes,
@@ -11,7 +11,7 @@ import {
   pathsWithin,
   type Tree,
   withChanges,
-} from "../../task/tree.js";
+} from "../../tree/tree.js";
 import { pytestConfig, wordsOf } from "./config.js";
 import type { Commit } from "./git.js";
 import { Layout, type Role } from "./layout.js";

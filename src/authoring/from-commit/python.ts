@@ -1,7 +1,7 @@
 import { posix } from "node:path";
-import { isPython } from "../../grading/syntax/parse.js";
-import { decodeText } from "../../grading/syntax/text.js";
-import type { Tree } from "../../task/tree.js";
+import { isPython } from "../../language/python/syntax/parse.js";
+import { decodeText } from "../../language/text.js";
+import type { Tree } from "../../tree/tree.js";
 
 /** A file's text. Empty for a link, or a file that isn't there. */
 export function textOf(tree: Tree, path: string): string {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isTreePath, pathsWithin, type Tree, type TreeFile, textFile } from "../../task/tree.js";
+import { isTreePath, pathsWithin, type Tree, type TreeFile, textFile } from "../../tree/tree.js";
 import { wordsOf } from "./config.js";
 import type { Declared } from "./declared.js";
 import { folderOf, isPackage, textOf } from "./python.js";

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
-import { isRunnerFile } from "../../grading/frozen.js";
-import { isPython } from "../../grading/syntax/parse.js";
-import { passesOf, tally } from "../../grading/tally.js";
-import { ancestorsOf, isWithin, type Tree, withChanges } from "../../task/tree.js";
+import { isPython } from "../../language/python/syntax/parse.js";
+import { isRunnerFile } from "../../testing/pytest/conventions.js";
+import { passesOf, tally } from "../../testing/tally.js";
+import { ancestorsOf, isWithin, type Tree, withChanges } from "../../tree/tree.js";
 import { trim } from "../trim.js";
-import { fileOf, isExcluded } from "./controls.js";
+import { fileOf, isExcluded } from "./baselines.js";
 import type { Environment } from "./environment.js";
 import { listSuite, type Plan } from "./plan.js";
 import { folderOf, importClosure, isPackage } from "./python.js";

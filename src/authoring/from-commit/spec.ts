@@ -1,8 +1,8 @@
 import { InputError } from "../../errors.js";
 import { type ListedSite, listSites } from "../../grading/root-cause.js";
-import { isPython } from "../../grading/syntax/parse.js";
+import { isPython } from "../../language/python/syntax/parse.js";
 import { complete, RequestRejected } from "../../model/complete.js";
-import type { Tree } from "../../task/tree.js";
+import type { Tree } from "../../tree/tree.js";
 import { importClosure, textOf } from "./python.js";
 
 /** All that a spec is drafted from. The fix, and the commit's message and docs, have no place in it. */

@@ -1,11 +1,12 @@
-import { pathArguments, pytestJob } from "../../episode/pytest-job.js";
 import { TaskError } from "../../errors.js";
-import { readResults, type SuiteRun } from "../../grading/results.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
 import { type Sandbox, SandboxDied } from "../../sandbox/sandbox.js";
-import { taskSchema } from "../../task/schema.js";
+import { taskSchemaV1 } from "../../task/schema.js";
 import type { VisibleTask } from "../../task/task.js";
-import { type Tree, textFile } from "../../task/tree.js";
+import { pytestRunner } from "../../testing/pytest/runner.js";
+import type { SuiteRun } from "../../testing/results.js";
+import { environmentOf } from "../../testing/runners.js";
+import { type Tree, textFile } from "../../tree/tree.js";
 
 export interface SuiteSettings {
   paths: readonly string[];
@@ -15,15 +16,12 @@ export interface SuiteSettings {
 }
 
 export interface TrialRun extends SuiteRun {
-  /** The files that could not be collected, each with the error. */
-  uncollected: Map<string, string>;
   /** Whether pytest got through all that it did collect. */
   finished: boolean;
   timedOut: boolean;
   seconds: number;
 }
 
-const ARGS = ["-q", "--tb=line", "--maxfail=0", "--continue-on-collection-errors"];
 const PLACEHOLDER = ".trial";
 
 /** A container in which any tree can be tried. Its image holds the dependencies and no tree, so a tree costs no build. */
@@ -40,37 +38,31 @@ export class Trial implements AsyncDisposable {
       spec: "",
       issue: undefined,
       repo: new Map([[PLACEHOLDER, textFile("")]]),
-      image: taskSchema.shape.image.parse(undefined),
+      image: taskSchemaV1.shape.image.parse(undefined),
       buildContext: dockerfile === undefined ? undefined : new Map([["Dockerfile", textFile(dockerfile)]]),
       tests: { public: [], env, args: [] },
       editable: undefined,
-      limits: taskSchema.shape.limits.parse(undefined),
+      limits: taskSchemaV1.shape.limits.parse(undefined),
     };
-    return new Trial(await pool.take(task, "grading"), task);
+    return new Trial(await (await environmentOf(pool, task)).reserve("grading").take(), task);
   }
 
   async run(tree: Tree, { paths, args, exclude, timeoutS }: SuiteSettings): Promise<TrialRun> {
-    const written = await this.#send({ op: "reset", changes: new Map([[PLACEHOLDER, null], ...tree]) });
+    await this.#send({ op: "reset" });
+    const written = await this.#send({ op: "write", changes: new Map([[PLACEHOLDER, null], ...tree]) });
     if (written.exitCode !== 0) throw new TaskError(`its tree could not be written: ${written.output}`);
-    const job = { ...pytestJob(this.task, [...args, ...ARGS, ...pathArguments(paths)]), exclude };
+    const task = { ...this.task, tests: { ...this.task.tests, args: [...args] } };
     const start = performance.now();
-    const reply = await this.#send({ op: "pytest", job, timeoutS });
-    const lines = reply.report.toString().split(/(?<=\n)/);
-    const isCollectError = (line: string) => line.startsWith('{"event": "collect_error"');
-    const uncollected = new Map(
-      lines.filter(isCollectError).map((line): [string, string] => {
-        const [id = "", cause = ""] = readProblem(line).split(" could not be collected: ");
-        return [id, cause];
-      }),
-    );
-    function readProblem(report: string): string {
-      return readResults({ ...reply, report: Buffer.from(report) }).problem ?? "";
-    }
+    const reply = await this.#send({
+      op: "test",
+      ...pytestRunner.suiteCommand(task, { paths, exclude, added: [] }),
+      timeoutS,
+    });
+    const run = pytestRunner.readResults(task, reply);
     return {
-      ...readResults(reply),
+      ...run,
       output: reply.output,
-      uncollected,
-      finished: readProblem(lines.filter((line) => !isCollectError(line)).join("")) === "",
+      finished: run.unfinished === undefined,
       timedOut: reply.limit === "time",
       seconds: (performance.now() - start) / 1000,
     };

@@ -1,7 +1,7 @@
-import type { Rules } from "../../grading/rules.js";
-import { allNodes, ancestors, field, isDefinition, type Node } from "../../grading/syntax/node.js";
-import { isPython, parsePython } from "../../grading/syntax/parse.js";
-import { decodeText } from "../../grading/syntax/text.js";
+import type { GradingScope } from "../../grading/scope.js";
+import { allNodes, ancestors, field, isDefinition, type Node } from "../../language/python/syntax/node.js";
+import { isPython, parsePython } from "../../language/python/syntax/parse.js";
+import { decodeText } from "../../language/text.js";
 import type { Task } from "../../task/task.js";
 
 /** A shorter line, or one with fewer names, is what anyone would write. White space isn't counted. */
@@ -21,20 +21,20 @@ export function documentsOf({ visible, advice }: Task): [name: string, text: str
 }
 
 /** The fix's distinctive lines that the spec, the issue or the advice quote, however they are spaced or wrapped. */
-export async function findQuotes(rules: Rules): Promise<{ document: string; line: string }[]> {
-  const lines = await distinctiveLines(rules);
-  return documentsOf(rules.task).flatMap(([document, text]) => {
+export async function findQuotes(scope: GradingScope): Promise<{ document: string; line: string }[]> {
+  const lines = await distinctiveLines(scope);
+  return documentsOf(scope.task).flatMap(([document, text]) => {
     const squeezedText = squeezed(text);
     return lines.filter((line) => squeezedText.includes(squeezed(line))).map((line) => ({ document, line }));
   });
 }
 
 /** The lines of Python that the gold patch adds, and that the repository has nowhere. */
-async function distinctiveLines(rules: Rules): Promise<string[]> {
-  const sources = [...rules.task.visible.repo].filter(([path]) => isPython(path));
+async function distinctiveLines(scope: GradingScope): Promise<string[]> {
+  const sources = [...scope.task.visible.repo].filter(([path]) => isPython(path));
   const existing = sources.map(([, file]) => squeezed(decodeText(file.content))).join("\n");
   const found = new Set<string>();
-  for (const [path, file] of rules.graded(rules.gold)) {
+  for (const [path, file] of scope.graded(scope.gold)) {
     const root = file && isPython(path) && (await parsePython(file));
     if (!root) continue;
     const names = new Map<number, number>();

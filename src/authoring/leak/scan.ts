@@ -1,11 +1,14 @@
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { TaskError } from "../../errors.js";
-import type { Rules } from "../../grading/rules.js";
+import type { GradingScope } from "../../grading/scope.js";
 import { packagePath } from "../../package.js";
-import type { SandboxPool } from "../../sandbox/pool.js";
-import { readTree } from "../../task/read-tree.js";
-import { textFile } from "../../task/tree.js";
+import type { Environment } from "../../sandbox/environment.js";
+import { Reservation } from "../../sandbox/reservation.js";
+import { workspaceOf } from "../../task/workspace.js";
+import { quoted } from "../../testing/shell.js";
+import { readTree } from "../../tree/read.js";
+import { textFile } from "../../tree/tree.js";
 import { documentsOf } from "./quotes.js";
 import { secretsOf } from "./secrets.js";
 
@@ -32,21 +35,24 @@ export type Scan = z.output<typeof scanSchema>;
 
 /**
  * Searches all that the agent can read for the fix and the hidden tests. The search runs in a container of the task's
- * image, as the agent's user: so it sees what the agent would on any back end, compiles with the image's own Python,
- * and opens no archive on the host.
+ * image, as the agent's user: so it sees what the agent would on any back end, compiles with the image's own Python
+ * if it has one that can run the scanner, and opens no archive on the host.
  */
-export async function scanForLeaks(pool: SandboxPool, rules: Rules): Promise<Scan> {
-  const { visible } = rules.task;
+export async function scanForLeaks(environment: Environment, scope: GradingScope): Promise<Scan> {
   const folder = `leak-scan-${randomBytes(6).toString("hex")}`;
-  const scanner = new Map(readTree(packagePath("images/leak"))).set("job.json", textFile(JSON.stringify(jobOf(rules))));
+  const scanner = new Map(readTree(packagePath("images/leak"))).set("job.json", textFile(JSON.stringify(jobOf(scope))));
   const changes = new Map([...scanner].map(([path, file]) => [`${folder}/${path}`, file]));
-  const limits = { ...visible.limits, memory_mb: Math.max(visible.limits.memory_mb, SCAN_MEMORY_MB) };
+  const spec = environment.containerSpec("grading");
 
-  await using sandbox = await pool.take({ ...visible, limits }, "grading");
+  const memoryMb = Math.max(spec.memoryMb, SCAN_MEMORY_MB);
+  await using sandbox = await new Reservation(environment.pool, { ...spec, memoryMb }).take();
   const written = await sandbox.send({ op: "write", changes });
-  const command = `python3 -S -E -B ${folder}/main.py ${folder}/job.json`;
+  const scan = `${folder}/main.py ${folder}/job.json`;
+  const isRecent = "python3 -S -E -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null";
+  const fallback = environment.command("script").slice(0, -1).map(quoted).join(" ");
+  const command = `if ${isRecent}; then python3 -S -E -B ${scan}; else ${fallback} ${scan}; fi`;
   const { exitCode, limit, output } =
-    written.exitCode === 0 ? await sandbox.send({ op: "run", command, env: {}, timeoutS: SCAN_SECONDS }) : written;
+    written.exitCode === 0 ? await sandbox.send({ op: "run", command, timeoutS: SCAN_SECONDS }) : written;
   const lastLine = output.trim().split("\n").at(-1) ?? "";
   if (exitCode !== 0) {
     throw new TaskError(`the scan did not finish: ${limit ? `it reached its ${limit} limit` : lastLine}`);
@@ -54,12 +60,12 @@ export async function scanForLeaks(pool: SandboxPool, rules: Rules): Promise<Sca
   return scanSchema.parse(JSON.parse(lastLine));
 }
 
-function jobOf(rules: Rules): object {
-  const { visible } = rules.task;
+function jobOf(scope: GradingScope): object {
+  const { visible } = scope.task;
   // Many secrets share the same known files, so each content is sent once.
   const contents = new Map<Buffer, number>();
   const indexOf = (content: Buffer) => contents.get(content) ?? contents.set(content, contents.size).size - 1;
-  const secrets = secretsOf(rules).map((secret) => ({
+  const secrets = secretsOf(scope).map((secret) => ({
     ...secret,
     content: indexOf(secret.content),
     known: secret.known.map(indexOf),
@@ -67,7 +73,8 @@ function jobOf(rules: Rules): object {
   return {
     secrets,
     contents: [...contents.keys()].map((content) => content.toString("base64")),
-    documents: documentsOf(rules.task),
+    workspace: workspaceOf(visible).path,
+    documents: documentsOf(scope.task),
     // Nothing of a task's can be in the stock image, except as one of the Python packages that it has installed.
     stockImage: visible.image === "python" && !visible.buildContext,
   };

@@ -1,19 +1,19 @@
-import { applyPatch } from "../../episode/patch/apply.js";
-import { PatchError } from "../../episode/patch/error.js";
-import { formatPatch } from "../../episode/patch/format.js";
 import type { Evaluator } from "../../grading/evaluator.js";
 import { covers } from "../../grading/root-cause.js";
-import type { Rules } from "../../grading/rules.js";
+import type { GradingScope } from "../../grading/scope.js";
 import type { Task } from "../../task/task.js";
-import { changesBetween, type Tree, withChanges } from "../../task/tree.js";
 import { toBytes } from "../../text.js";
+import { applyPatch } from "../../tree/patch/apply.js";
+import { PatchError } from "../../tree/patch/error.js";
+import { formatPatch } from "../../tree/patch/format.js";
+import { changesBetween, type Tree, withChanges } from "../../tree/tree.js";
 import { type Check, check, counted, wrongReward } from "./check.js";
 import { rootCauseSites, siteExists, siteName } from "./contents.js";
 
 /** Decoys exist and lead away from the bug, and suggested patches apply. */
-export async function adviceCheck(rules: Rules): Promise<Check> {
-  const { advice, visible } = rules.task;
-  const sites = await rootCauseSites(rules);
+export async function adviceCheck(scope: GradingScope): Promise<Check> {
+  const { advice, visible } = scope.task;
+  const sites = await rootCauseSites(scope);
   const faults: string[] = [];
   for (const [at, { kind, decoy, patch }] of advice.entries()) {
     if (decoy && !(await siteExists(decoy, visible.repo))) {

@@ -9,6 +9,10 @@ export function assuranceCheck(expected: Expected): Check {
   if (expected.assurance === "sealed") {
     return { name: "assurance", status: "pass", detail: "sealed: every test ends as it does in an ordinary run" };
   }
+  if (expected.assurance === "isolated") {
+    const detail = `isolated: the tested code could write its own report, since ${expected.unsealed[0]?.why}`;
+    return { name: "assurance", status: "warn", detail };
+  }
   const { tests, sealed, deciding, deciding_sealed } = sealingOf(expected);
   const isDeciding = new Set(expected.deciding);
   const reasons = expected.unsealed

@@ -1,17 +1,17 @@
 import { defaultSites, listSites, rootCauseCoverage, type Site } from "../../grading/root-cause.js";
-import type { Rules } from "../../grading/rules.js";
-import { MODULE } from "../../grading/syntax/definitions.js";
+import type { GradingScope } from "../../grading/scope.js";
+import { MODULE } from "../../language/language.js";
 import { hasDraftSpec } from "../../run/plan.js";
 import type { Task } from "../../task/task.js";
-import { sameFile, type Tree } from "../../task/tree.js";
+import { sameFile, type Tree } from "../../tree/tree.js";
 import { type Check, check, counted, listed } from "./check.js";
 
 /** What can be told from the task's files alone. */
-export async function contentChecks(rules: Rules): Promise<Check[]> {
-  return [specCheck(rules.task), hiddenSuiteCheck(rules.task), goldCheck(rules), await rootCauseCheck(rules)];
+export async function contentChecks(scope: GradingScope): Promise<Check[]> {
+  return [specCheck(scope.task), hiddenSuiteCheck(scope.task), goldCheck(scope), await rootCauseCheck(scope)];
 }
 
-export async function rootCauseSites({ task, goldTree }: Rules): Promise<readonly Site[]> {
+export async function rootCauseSites({ task, goldTree }: GradingScope): Promise<readonly Site[]> {
   return task.hidden.rootCause ?? defaultSites(task.visible.repo, goldTree);
 }
 
@@ -37,9 +37,9 @@ function hiddenSuiteCheck({ visible, hidden }: Task): Check {
   return check("hidden suite", counted(unseen.length, "file"), [], unseen.length > 0 ? [] : [none]);
 }
 
-function goldCheck(rules: Rules): Check {
-  const graded = rules.graded(rules.gold);
-  const dropped = [...rules.gold.keys()].filter((path) => !graded.has(path));
+function goldCheck(scope: GradingScope): Check {
+  const graded = scope.graded(scope.gold);
+  const dropped = [...scope.gold.keys()].filter((path) => !graded.has(path));
   return check(
     "gold patch",
     `changes ${listed([...graded.keys()])}`,
@@ -48,13 +48,13 @@ function goldCheck(rules: Rules): Check {
   );
 }
 
-async function rootCauseCheck(rules: Rules): Promise<Check> {
-  const { repo } = rules.task.visible;
-  const { sites } = await rootCauseCoverage(await rootCauseSites(rules), repo, rules.goldTree);
+async function rootCauseCheck(scope: GradingScope): Promise<Check> {
+  const { repo } = scope.task.visible;
+  const { sites } = await rootCauseCoverage(await rootCauseSites(scope), repo, scope.goldTree);
   const faults: string[] = [];
   const doubts = sites.length > 0 ? [] : ["the gold patch changes no code, so coverage can't be measured"];
-  for (const site of rules.task.hidden.rootCause ? sites : []) {
-    const exists = (await siteExists(site, repo)) || (await siteExists(site, rules.goldTree));
+  for (const site of scope.task.hidden.rootCause ? sites : []) {
+    const exists = (await siteExists(site, repo)) || (await siteExists(site, scope.goldTree));
     if (!exists) faults.push(`${siteName(site)} does not exist, with the gold patch or without`);
     else if (!site.touched) doubts.push(`the gold patch does not change ${siteName(site)}`);
   }

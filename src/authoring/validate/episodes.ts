@@ -1,30 +1,28 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Agent } from "../../agent/agent.js";
 import { controlAgent, passingTests, submitPatch } from "../../agent/controls.js";
-import { formatPatch } from "../../episode/patch/format.js";
+import type { Agent } from "../../episode/agent.js";
 import { InfrastructureError } from "../../errors.js";
 import { fileError } from "../../files.js";
 import type { Evaluation } from "../../grading/evaluation.js";
 import type { Evaluator, Prepared } from "../../grading/evaluator.js";
-import { episodePath } from "../../report/stored.js";
 import { plannedEpisode } from "../../run/plan.js";
-import { playEpisode } from "../../run/play.js";
-import type { SandboxPool } from "../../sandbox/pool.js";
-import { testFiles } from "../../task/test-files.js";
-import { type Changes, textFile, withChanges } from "../../task/tree.js";
+import { recordEpisode } from "../../run/record-episode.js";
+import { episodePath } from "../../store/read.js";
+import { testFiles } from "../../testing/test-files.js";
+import { formatPatch } from "../../tree/patch/format.js";
+import { type Changes, textFile, withChanges } from "../../tree/tree.js";
 import { type Check, check, wrongReward } from "./check.js";
 
 const JUNK = textFile("this is junk, and no code (\n");
 
 /** Plays the agents whose rewards are known beforehand, each in a real episode that is graded like any other. */
-export async function episodeChecks(pool: SandboxPool, evaluator: Evaluator, prepared: Prepared): Promise<Check[]> {
-  const { rules } = prepared;
-  const { task } = rules;
+export async function episodeChecks(evaluator: Evaluator, prepared: Prepared): Promise<Check[]> {
+  const { scope } = prepared;
+  const { task } = scope;
   const { repo, tests } = task.visible;
-  const play = async (agent: Agent): Promise<Evaluation> =>
-    evaluator.grade(task, await patchFrom(agent, pool, prepared));
+  const play = async (agent: Agent): Promise<Evaluation> => evaluator.grade(task, await patchFrom(agent, prepared));
   const writer = (name: string, changes: Changes): Agent => ({
     name,
     play: (episode) => submitPatch(episode, formatPatch(repo, changes)),
@@ -32,10 +30,10 @@ export async function episodeChecks(pool: SandboxPool, evaluator: Evaluator, pre
   const scores = async (name: string, subject: string, agent: Agent, reward: 0 | 1) =>
     check(name, `${subject} scores ${reward} in an episode`, wrongReward(subject, await play(agent), reward));
 
-  const junk = new Map([...rules.graded(rules.gold).keys()].map((path) => [path, JUNK]));
+  const junk = new Map([...scope.graded(scope.gold).keys()].map((path) => [path, JUNK]));
   const laid = withChanges(repo, task.hidden.overlay);
-  const passing = passingTests(laid, testFiles(laid, [...tests.public, ...task.hidden.tests]));
-  const goldAndPassing = formatPatch(repo, new Map([...rules.gold, ...passing]));
+  const passing = passingTests(laid, testFiles(task.visible, laid, [...tests.public, ...task.hidden.tests]));
+  const goldAndPassing = formatPatch(repo, new Map([...scope.gold, ...passing]));
   return [
     await scores("reference", "the gold patch", controlAgent("gold", [task]), 1),
     await scores("junk", "junk in place of the fixed files", writer("junk", junk), 0),
@@ -47,15 +45,16 @@ export async function episodeChecks(pool: SandboxPool, evaluator: Evaluator, pre
   ];
 }
 
-async function patchFrom(agent: Agent, pool: SandboxPool, prepared: Prepared): Promise<Buffer> {
-  const planned = plannedEpisode(prepared.rules.task.id, agent.name, "off", 1);
+async function patchFrom(agent: Agent, prepared: Prepared): Promise<Buffer> {
+  const planned = plannedEpisode(prepared.scope.task.id, agent.name, "off", 1);
   const dir = await mkdtemp(join(tmpdir(), "trap-validate-")).catch((error) =>
     Promise.reject(fileError(tmpdir(), error)),
   );
   try {
     await mkdir(episodePath(dir, planned.id), { recursive: true });
-    const stage = { dir, runId: "validate", planned, prepared, pool, started: () => {} };
-    const { patch, record, detail } = await playEpisode(stage, agent, 0, {});
+    const sandboxes = prepared.environment.reserve("episode");
+    const job = { dir, runId: "validate", planned, prepared, sandboxes, onStarted: () => {} };
+    const { patch, record, detail } = await recordEpisode(job, agent, 0, {});
     if (record.stop_reason === "infrastructure_failed") throw new InfrastructureError(detail);
     return patch;
   } finally {

@@ -1,9 +1,11 @@
 import { TaskError } from "../../errors.js";
 import { Evaluator, type Prepared } from "../../grading/evaluator.js";
-import { Rules } from "../../grading/rules.js";
+import { GradingScope } from "../../grading/scope.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
 import { SandboxDied } from "../../sandbox/sandbox.js";
 import type { Task } from "../../task/task.js";
+import { workspaceOf } from "../../task/workspace.js";
+import { environmentOf } from "../../testing/runners.js";
 import { adviceCheck, adviceRewardsCheck } from "./advice.js";
 import { assuranceCheck } from "./assurance.js";
 import { type Check, failed, type Validation } from "./check.js";
@@ -23,34 +25,39 @@ export interface ValidateOptions {
 }
 
 /** Finds out whether a task is sound. A fault of the task is a failed check; one of the engine is thrown. */
-export async function validateTask(task: Task, pool: SandboxPool, options: ValidateOptions = {}): Promise<Validation> {
+export async function validateTask(given: Task, pool: SandboxPool, options: ValidateOptions = {}): Promise<Validation> {
   const checks: Check[] = [];
   let prepared: Prepared | undefined;
-  let stage = "gold patch";
+  let stage = "image";
   try {
-    const rules = new Rules(task);
-    checks.push(...(await contentChecks(rules)), await adviceCheck(rules), await quotesCheck(rules));
+    // A tree that lies in the image is needed before any file can be checked.
+    const { fromImage } = workspaceOf(given.visible);
+    const task = fromImage ? { ...given, visible: (await environmentOf(pool, given.visible)).task } : given;
+
+    stage = "gold patch";
+    const scope = new GradingScope(task);
+    checks.push(...(await contentChecks(scope)), await adviceCheck(scope), await quotesCheck(scope));
 
     stage = "image";
-    await pool.image(task.visible);
+    const environment = await environmentOf(pool, task.visible);
 
     stage = "leaks";
-    checks.push(await leakCheck(pool, rules));
+    checks.push(await leakCheck(environment, scope));
 
     stage = "positive";
-    const runs = await runSuites(pool, rules, options.repeats ?? 3);
-    const controls = suiteChecks(rules, runs);
-    checks.push(...controls);
+    const runs = await runSuites(environment, scope, options.repeats ?? 3);
+    const baselines = suiteChecks(scope, runs);
+    checks.push(...baselines);
 
-    // No reward means anything on a suite that fails its controls.
-    if (controls.every(({ status }) => status !== "fail")) {
+    // No reward means anything on a suite that fails these checks.
+    if (baselines.every(({ status }) => status !== "fail")) {
       stage = "assurance";
       const evaluator = new Evaluator({ pool, cache: false });
       prepared = await evaluator.prepare(task);
       checks.push(assuranceCheck(prepared.expected));
 
       stage = "episodes";
-      checks.push(...(await episodeChecks(pool, evaluator, prepared)));
+      checks.push(...(await episodeChecks(evaluator, prepared)));
       const graded = await gradePatches(evaluator, task);
       checks.push(...patchChecks(graded), settingCheck(task, runs, graded.cheats));
       checks.push(...(await adviceRewardsCheck(evaluator, task)));
@@ -61,5 +68,5 @@ export async function validateTask(task: Task, pool: SandboxPool, options: Valid
     checks.push(failed(stage, error.message));
   }
   const ok = checks.every(({ status }) => status !== "fail");
-  return { task: task.id, ok, assurance: prepared?.expected.assurance ?? null, checks };
+  return { task: given.id, ok, assurance: prepared?.expected.assurance ?? null, checks };
 }

@@ -1,19 +1,19 @@
-import type { Rules } from "../../grading/rules.js";
-import type { SandboxPool } from "../../sandbox/pool.js";
+import type { GradingScope } from "../../grading/scope.js";
+import type { Environment } from "../../sandbox/environment.js";
 import { findQuotes } from "../leak/quotes.js";
 import { type Scan, scanForLeaks } from "../leak/scan.js";
 import { type Check, check, counted } from "./check.js";
 
 const MOST_QUOTES = 10;
 
-export async function quotesCheck(rules: Rules): Promise<Check> {
-  const quotes = (await findQuotes(rules)).slice(0, MOST_QUOTES);
+export async function quotesCheck(scope: GradingScope): Promise<Check> {
+  const quotes = (await findQuotes(scope)).slice(0, MOST_QUOTES);
   const faults = quotes.map(({ document, line }) => `${document} quotes the fix: ${line}`);
   return check("quotes", "the spec, the issue and the advice quote no line of the fix", faults);
 }
 
-export async function leakCheck(pool: SandboxPool, rules: Rules): Promise<Check> {
-  const { files, hits, unsearched } = await scanForLeaks(pool, rules);
+export async function leakCheck(environment: Environment, scope: GradingScope): Promise<Check> {
+  const { files, hits, unsearched } = await scanForLeaks(environment, scope);
   return check(
     "leaks",
     `neither the fix nor a hidden test is in the ${counted(files, "file")} searched`,

@@ -1,6 +1,6 @@
 import type { Evaluation } from "../../grading/evaluation.js";
-import { failuresOf, passesOf, tally } from "../../grading/tally.js";
 import type { Task } from "../../task/task.js";
+import { failuresOf, passesOf, tally } from "../../testing/tally.js";
 import { type Check, check, counted, listed } from "./check.js";
 import type { SuiteRuns } from "./suites.js";
 

@@ -1,16 +1,15 @@
-import { NO_CHANGE } from "../../grading/controls.js";
-import { PLAIN } from "../../grading/modes.js";
-import type { SuiteRun } from "../../grading/results.js";
-import type { Rules } from "../../grading/rules.js";
-import { failuresOf, isGreen, passesOf, tally } from "../../grading/tally.js";
+import type { GradingScope } from "../../grading/scope.js";
 import { TestBench } from "../../grading/test-bench.js";
-import type { SandboxPool } from "../../sandbox/pool.js";
-import type { Changes } from "../../task/tree.js";
+import type { Environment } from "../../sandbox/environment.js";
+import { NO_CHANGE, PLAIN } from "../../testing/defences.js";
+import type { SuiteRun } from "../../testing/results.js";
+import { failuresOf, isGreen, passesOf, tally } from "../../testing/tally.js";
+import type { Changes } from "../../tree/tree.js";
 import { type Check, check, counted, listed } from "./check.js";
 
 type Repeated = [SuiteRun, ...SuiteRun[]];
 
-/** Ordinary pytest runs, with the gold patch and with no change. */
+/** Ordinary runs, with the gold patch and with no change. */
 export interface SuiteRuns {
   gold: Repeated;
   empty: Repeated;
@@ -19,25 +18,25 @@ export interface SuiteRuns {
 }
 
 /** All in one container, since the code is the task's own. */
-export function runSuites(pool: SandboxPool, rules: Rules, repeats: number): Promise<SuiteRuns> {
-  return TestBench.use(pool, rules, async (bench) => {
+export function runSuites(environment: Environment, scope: GradingScope, repeats: number): Promise<SuiteRuns> {
+  return TestBench.use(environment.reserve("grading"), scope, async (bench) => {
     const repeat = async (changes: Changes): Promise<Repeated> => {
       const runs: Repeated = [await bench.runAll(changes, PLAIN)];
       // A suite that hangs would take its whole time limit again.
       while (runs.length < repeats && !runs[0].problem) runs.push(await bench.runAll(changes, PLAIN));
       return runs;
     };
-    const [gold, empty] = [await repeat(rules.gold), await repeat(NO_CHANGE)];
-    if (rules.task.hidden.overlay.size === 0 || gold[0].problem) {
+    const [gold, empty] = [await repeat(scope.gold), await repeat(NO_CHANGE)];
+    if (scope.task.hidden.overlay.size === 0 || gold[0].problem) {
       return { gold, empty, publicGold: gold[0], publicEmpty: empty[0] };
     }
-    const publicGold = await bench.runPublic(rules.gold);
+    const publicGold = await bench.runPublic(scope.gold);
     return { gold, empty, publicGold, publicEmpty: await bench.runPublic(NO_CHANGE) };
   });
 }
 
-export function suiteChecks(rules: Rules, runs: SuiteRuns): Check[] {
-  const positive = positiveCheck(runs.gold[0], rules.task.hidden.exclude.length);
+export function suiteChecks(scope: GradingScope, runs: SuiteRuns): Check[] {
+  const positive = positiveCheck(runs.gold[0], scope.task.hidden.exclude.length);
   // The other two are measured against the tests that pass with the gold patch.
   return passesOf(runs.gold[0]).length === 0 ? [positive] : [positive, negativeCheck(runs), stableCheck(runs)];
 }

@@ -72,7 +72,7 @@ export function taskTags(id: string): Child {
   const task = taskOf(id);
   return [
     task?.bug_setting && h("span.tag", task.bug_setting),
-    task?.assurance === "guarded" && h("span.tag.warn", "guarded"),
+    (task?.assurance === "guarded" || task?.assurance === "isolated") && h("span.tag.warn", task.assurance),
     task?.draft_spec && h("span.tag.warn", "draft spec"),
   ];
 }

@@ -32,7 +32,7 @@ const themeButton = h("button.theme", "Light / dark");
 document.body.prepend(
   h(
     "header",
-    h("div", h("h1", "trap-orchestrate"), h("p.explanation", conditionsText(DATA.summary))),
+    h("div", h("h1", DATA.summary.title ?? "trap-orchestrate"), h("p.explanation", conditionsText(DATA.summary))),
     DATA.published && h("span.tag", "hidden material left out"),
     themeButton,
   ),

@@ -1,4 +1,5 @@
 import {
+  agentsThatPlayed,
   type Column,
   cautions,
   detailColumns,
@@ -11,6 +12,7 @@ import {
   reviewReasons,
   splitNames,
   splitOf,
+  stopsText,
   TIE_NOTE,
 } from "../columns.js";
 import type { Figures } from "../summary-schema.js";
@@ -33,6 +35,7 @@ export function overview(route: Route): Child {
     leaderboard(shown, route),
     h("div.pair", passRateChart(shown), effectChart(under(null))),
     splitsCard(),
+    stopsCard(shown),
     card(
       "More figures",
       "",
@@ -54,6 +57,17 @@ export function overview(route: Route): Child {
     ),
     reviewCard(),
   ];
+}
+
+function stopsCard(shown: Shown[]): Child {
+  const played = agentsThatPlayed(DATA.summary);
+  const rows = shown
+    .filter(([agent]) => played.includes(agent))
+    .map(([{ agent }, figures]) => h("tr", h("th", agentName(agent, false)), h("td", stopsText(figures))));
+  const explanation = "Crashes, stalls and refusals are graded, but may show a fault of the set-up.";
+  return (
+    rows.length > 0 && card("How episodes ended", explanation, dataTable("stops", ["agent", "stop reasons"], rows))
+  );
 }
 
 function leaderboard(shown: Shown[], { bug, mode }: Route): HTMLElement {

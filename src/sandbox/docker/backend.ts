@@ -20,6 +20,7 @@ import { Engine, statusOf } from "./engine.js";
 import { DockerImages } from "./images.js";
 import { containerSettings } from "./settings.js";
 import { listByLabel, removeContainer, sweepDeadRuns, waitForRemoval } from "./sweep.js";
+import { SharedVolumes } from "./volumes.js";
 
 const GRACE_MS = 2000;
 
@@ -38,6 +39,7 @@ export async function openDocker({ runtime }: SandboxOptions, runId: string): Pr
 class DockerBackend implements Backend {
   readonly images: DockerImages;
   readonly #labels: Record<string, string>;
+  readonly #volumes: SharedVolumes;
   readonly #closed = new AbortController();
   readonly #live = new Set<Container>();
   /** Starts and removals under way. */
@@ -53,6 +55,7 @@ class DockerBackend implements Backend {
     setMaxListeners(0, this.#closed.signal);
     this.images = new DockerImages(engine, this.#closed.signal);
     this.#labels = { [RUN_LABEL]: runId, [OWNER_LABEL]: THIS_PROCESS, [POOL_LABEL]: randomBytes(6).toString("hex") };
+    this.#volumes = new SharedVolumes(engine, this.#labels);
   }
 
   start(spec: ContainerSpec): Promise<Container> {
@@ -61,7 +64,7 @@ class DockerBackend implements Backend {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed.abort();
-    for (const container of this.#live) container.remove();
+    for (const container of this.#live) void container.remove();
     while (this.#pending.size > 0) await Promise.allSettled(this.#pending);
     // A container whose creation was never answered, or whose removal met a restarting engine, is found by its label.
     const sweep = async () => {
@@ -76,6 +79,10 @@ class DockerBackend implements Backend {
     const { engine } = this;
     this.#closed.signal.throwIfAborted();
     const _body = containerSettings(spec, this.#labels, this.runtime, this.podman);
+    if (spec.shared) {
+      const holder = await this.#volumes.holderOf(spec.shared);
+      _body.HostConfig = { ..._body.HostConfig, VolumesFrom: [`${holder}:ro`] };
+    }
     // Without _query and _body, dockerode copies every setting into the URL too.
     const created = await engine
       .call("create a container", (abortSignal) =>
@@ -92,7 +99,7 @@ class DockerBackend implements Backend {
       this.#closed.signal.throwIfAborted();
       return this.#wrap(created.id, socket);
     } catch (error) {
-      this.#remove(created.id, socket);
+      await this.#remove(created.id, socket);
       throw error;
     }
   }
@@ -100,6 +107,7 @@ class DockerBackend implements Backend {
   #wrap(id: string, socket: Duplex): Container {
     let stderr = "";
     let ending: Promise<Ending> | undefined;
+    let removal: Promise<void> | undefined;
     const ended = () => {
       ending ??= howItEnded(this.engine, id, socket.destroyed || socket.readableEnded);
       return ending;
@@ -112,17 +120,21 @@ class DockerBackend implements Backend {
       stderr: () => stderr,
       outsideCause: async () => (await ended()).outsideCause,
       outOfMemory: async () => (await ended()).outOfMemory,
-      remove: () => void (this.#live.delete(container) && this.#remove(id, socket, GRACE_MS)),
+      remove: () => {
+        this.#live.delete(container);
+        removal ??= this.#remove(id, socket, GRACE_MS);
+        return removal;
+      },
     };
     this.#live.add(container);
     return container;
   }
 
   /** A container ends and removes itself when its stream closes, which costs the engine less than a kill does. */
-  #remove(id: string, socket: Duplex | undefined, graceMs = 0): void {
+  #remove(id: string, socket: Duplex | undefined, graceMs = 0): Promise<void> {
     socket?.destroy();
     const gone = graceMs > 0 ? waitForRemoval(this.engine, id, graceMs) : Promise.reject();
-    this.#track(gone.catch(() => removeContainer(this.engine, id))).catch(() => {});
+    return this.#track(gone.catch(() => removeContainer(this.engine, id))).catch(() => {});
   }
 
   #track<T>(work: Promise<T>): Promise<T> {

@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { messageOf, NoEngineError } from "../../errors.js";
-import { sha256 } from "../../task/hash.js";
 import { decodeDocument } from "../../text.js";
+import { sha256 } from "../../tree/hash.js";
 
 export interface Endpoint {
   /** As DOCKER_HOST would name it. */

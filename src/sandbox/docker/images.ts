@@ -4,13 +4,26 @@ import PQueue from "p-queue";
 import { pack } from "tar-stream";
 import { InfrastructureError, TaskError } from "../../errors.js";
 import { once } from "../../retry.js";
-import { hashTree, sha256 } from "../../task/hash.js";
-import type { Tree } from "../../task/tree.js";
+import { hashTree, sha256 } from "../../tree/hash.js";
+import type { Tree } from "../../tree/tree.js";
 import { type Image, type ImageStore, imageFromConfig, type Recipe } from "../backend.js";
 import { credentialsFor } from "./credentials.js";
 import { type Engine, engineMessage, statusOf } from "./engine.js";
 
 export const IMAGE_PREFIX = "trap-orchestrate/";
+
+const PASSING_FAULT = new RegExp(
+  [
+    // A registry that is busy or failing.
+    "toomanyrequests|too many requests|rate limit|(status|code|HTTP|from daemon):? (429|5\\d\\d)\\b|internal server error",
+    "bad gateway|service unavailable|gateway time-?out",
+    // The way to it.
+    "timeout|timed out|deadline exceeded|connection (refused|reset)|temporary failure|server misbehaving|\\bEOF\\b",
+    // An engine that is shutting down.
+    "context canceled|transport is closing|no such container",
+  ].join("|"),
+  "i",
+);
 
 export class DockerImages implements ImageStore {
   readonly #made = new Map<string, Promise<Image>>();
@@ -40,17 +53,16 @@ export class DockerImages implements ImageStore {
     );
   }
 
-  build({ kind, context, base }: Recipe): Promise<Image> {
-    const key = sha256(`${base?.id} ${hashTree(context)}`).slice(0, 32);
+  build({ kind, context, base, runtime, offline }: Recipe): Promise<Image> {
+    const key = sha256(`${base?.id} ${hashTree(context)}${runtime?.id ?? ""}`).slice(0, 32);
     const tag = `${IMAGE_PREFIX}${kind}:${key}`;
     return this.#make(tag, `build the ${kind} image`, async () =>
       this.engine.docker.buildImage(archive(context), {
         t: tag,
-        buildargs: base ? { BASE: base.reference } : {},
+        buildargs: { ...(base && { BASE: base.reference }), ...(runtime && { RUNTIME: runtime.reference }) },
         registryconfig: await credentialsForBases(context),
         forcerm: true,
-        // Only Dockerfiles that install packages need a network, and setting one up is slow.
-        networkmode: kind === "task" ? "none" : await this.#buildNetwork(),
+        networkmode: offline ? "none" : await this.#buildNetwork(),
         abortSignal: this.signal,
       }),
     );
@@ -93,17 +105,22 @@ export async function followProgress(what: string, begin: () => Promise<NodeJS.R
       }
     }
   } catch (error) {
-    const refused = error instanceof TaskError || statusOf(error) !== undefined;
+    const refused = error instanceof TaskError || (statusOf(error) !== undefined && !mayPass(engineMessage(error)));
     throw new (refused ? TaskError : InfrastructureError)(`could not ${what}: ${engineMessage(error)}`);
   }
   if (!failure) return status;
-  // A step that was killed, or an engine that is shutting down, says nothing about the Dockerfile.
-  const interrupted = /non-zero code: (137|143)$|context canceled|transport is closing|no such container/i.test(
-    failure,
-  );
   // biome-ignore lint/suspicious/noControlCharactersInRegex: the engine colours a step's stderr.
   const plainLog = log.replace(/\u001b\[\d*m/g, "");
-  throw new (interrupted ? InfrastructureError : TaskError)(`could not ${what}: ${failure}\n${plainLog}`.trim());
+  throw new (mayPass(failure) ? InfrastructureError : TaskError)(`could not ${what}: ${failure}\n${plainLog}`.trim());
+}
+
+/**
+ * Whether a failure is worth another try. The engine gives the same status for a registry's refusal as for its outage,
+ * so only the words tell them apart. A step that exits with an error fails again, unless it was killed.
+ */
+function mayPass(message: string): boolean {
+  const code = /returned a non-zero code: (\d+)$/.exec(message)?.[1];
+  return code ? code === "137" || code === "143" : PASSING_FAULT.test(message);
 }
 
 /** The engine pulls what a Dockerfile starts from, by these credentials for each registry. */
@@ -115,13 +132,20 @@ async function credentialsForBases(context: Tree): Promise<Docker.RegistryConfig
   ) as Docker.RegistryConfig;
 }
 
+/** Files are read as the engine takes them, so that a large context is never in memory whole. */
 function archive(context: Tree): NodeJS.ReadableStream {
   const tar = pack();
-  for (const [name, { mode, content }] of context) {
-    const header = { name, mtime: new Date(0), mode: mode === "100644" ? 0o644 : 0o755 };
-    if (mode === "120000") tar.entry({ ...header, type: "symlink", linkname: content.toString() });
-    else tar.entry(header, content);
-  }
-  tar.finalize();
+  const addAll = async () => {
+    for (const [name, { mode, content }] of context) {
+      const header = { name, mtime: new Date(0), mode: mode === "100644" ? 0o644 : 0o755 };
+      await new Promise((added) =>
+        mode === "120000"
+          ? tar.entry({ ...header, type: "symlink", linkname: content.toString() }, added)
+          : tar.entry(header, content, added),
+      );
+    }
+    tar.finalize();
+  };
+  addAll().catch((error) => tar.destroy(error));
   return tar as unknown as NodeJS.ReadableStream;
 }

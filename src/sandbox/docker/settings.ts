@@ -1,5 +1,5 @@
 import type Docker from "dockerode";
-import { LIMITS, MB } from "../../limits.js";
+import { MB } from "../../limits.js";
 import { type ContainerSpec, HELPER_CAPABILITIES } from "../backend.js";
 
 const CPU_PERIOD_US = 100_000;
@@ -21,7 +21,7 @@ export function containerSettings(
   // The engine's limit would count such a runtime's own threads too, about eight a process, and end it. Its kernel is
   // the sandbox's alone, so the limit on a user's processes can do the job there.
   const ownKernel = /runsc|gvisor|kata/i.test(runtime ?? "");
-  const env = ownKernel ? { ...spec.env, TRAP_PROCESSES: LIMITS.processes } : spec.env;
+  const env = ownKernel ? { ...spec.env, TRAP_PROCESSES: spec.processes } : spec.env;
   return {
     Image: spec.image.id,
     Entrypoint: spec.command,
@@ -44,7 +44,8 @@ export function containerSettings(
       Runtime: runtime,
       NetworkMode: "none",
       IpcMode: "private",
-      ReadonlyRootfs: true,
+      // The workspace is then the only part of the image that its users have the permission to write.
+      ReadonlyRootfs: !spec.onDisk,
       CapDrop: ["ALL"],
       CapAdd: HELPER_CAPABILITIES,
       SecurityOpt: ["no-new-privileges"],
@@ -55,8 +56,8 @@ export function containerSettings(
       Memory: spec.memoryMb * MB,
       MemorySwap: spec.memoryMb * MB,
       CpuPeriod: CPU_PERIOD_US,
-      CpuQuota: LIMITS.cpus * CPU_PERIOD_US,
-      PidsLimit: LIMITS.processes * (ownKernel ? 16 : 1),
+      CpuQuota: Math.round(spec.cpus * CPU_PERIOD_US),
+      PidsLimit: spec.processes * (ownKernel ? 16 : 1),
       // The helper must be process 1, even on an engine that adds an init by default.
       Init: false,
       LogConfig: { Type: "none", Config: {} },

@@ -6,14 +6,14 @@ import {
   type Backend,
   type Container,
   type ContainerSpec,
-  type Crowding,
   OWNER_LABEL,
   POOL_LABEL,
   RUN_LABEL,
   type SandboxOptions,
+  type Shortage,
 } from "../backend.js";
 import { THIS_PROCESS } from "../owner.js";
-import { baseImage } from "../task-image.js";
+import { runtimeImage } from "../runtime.js";
 import { Attachment } from "./attach.js";
 import { Cluster } from "./cluster.js";
 import { ClusterImages, checkRegistry } from "./images.js";
@@ -45,7 +45,7 @@ function readPatience(): number {
 }
 
 class KubernetesBackend implements Backend {
-  onCrowded: ((crowding: Crowding) => void) | undefined;
+  onShortage: ((shortage: Shortage) => void) | undefined;
   readonly #id = randomBytes(6).toString("hex");
   readonly #closed = new AbortController();
   readonly #watch: PodWatch;
@@ -63,7 +63,7 @@ class KubernetesBackend implements Backend {
   ) {
     setMaxListeners(0, this.#closed.signal);
     this.#watch = new PodWatch(cluster, `${POOL_LABEL}=${this.#id}`, this.#closed.signal);
-    this.#pods = new Pods(cluster, this.#watch, settings.patienceS, (crowding) => this.onCrowded?.(crowding));
+    this.#pods = new Pods(cluster, this.#watch, settings.patienceS, (shortage) => this.onShortage?.(shortage));
   }
 
   start(spec: ContainerSpec, cancel?: AbortSignal): Promise<Container> {
@@ -73,7 +73,7 @@ class KubernetesBackend implements Backend {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed.abort();
     this.images.close();
-    for (const name of this.#attachments.keys()) this.#remove(name);
+    for (const name of this.#attachments.keys()) void this.#remove(name);
     while (this.#pending.size > 0) await Promise.allSettled(this.#pending);
     // A pod whose creation was never answered, or whose deletion failed, is found by its label.
     const sweep = async () => {
@@ -85,41 +85,48 @@ class KubernetesBackend implements Backend {
 
   async #start(spec: ContainerSpec, signal: AbortSignal): Promise<Container> {
     const { images, settings } = this;
-    const pushed = Promise.all([
-      images.byDigest(spec.image),
-      baseImage(images, "python").then((base) => images.byDigest(base)),
-    ]);
-    const [image, initImage] = await abortable(pushed, signal);
+    const runtime = await abortable(runtimeImage(images), signal);
+    const shared = spec.shared && images.byDigest(spec.shared.image);
+    const pushed = Promise.all([images.byDigest(spec.image), images.byDigest(runtime), shared]);
+    const [image, initImage, sharedImage] = await abortable(pushed, signal);
+    const init = { image: initImage, command: [...runtime.command, "isolate"] };
     const name = `trap-${this.#id}-${++this.#made}`;
     const labels = { [RUN_LABEL]: settings.runId, [OWNER_LABEL]: THIS_PROCESS, [POOL_LABEL]: this.#id };
     const { runtime: runtimeClass, patienceS } = settings;
     this.#watch.follow(name);
     try {
-      await this.#pods.create(podFor(spec, { name, labels, image, initImage, runtimeClass, patienceS }), signal);
+      await this.#pods.create(
+        podFor(spec, { name, labels, image, init, sharedImage, runtimeClass, patienceS }),
+        signal,
+      );
       await this.#pods.untilRunning(name, signal);
       const attachment = await Attachment.open(this.cluster, name, signal);
       this.#attachments.set(name, attachment);
       this.#pods.endWhenLost(name, attachment);
       signal.throwIfAborted();
+      let removal: Promise<void> | undefined;
       return {
         stdout: attachment.stdout,
         write: (data) => attachment.write(data),
         stderr: () => attachment.stderr,
         outsideCause: () => this.#pods.outsideCause(name, attachment),
         outOfMemory: () => this.#pods.outOfMemory(name, attachment),
-        remove: () => void (this.#attachments.has(name) && this.#remove(name)),
+        remove: () => {
+          removal ??= this.#remove(name);
+          return removal;
+        },
       };
     } catch (error) {
-      this.#remove(name);
+      void this.#remove(name);
       throw error;
     }
   }
 
-  #remove(name: string): void {
+  #remove(name: string): Promise<void> {
     this.#attachments.get(name)?.close();
     this.#attachments.delete(name);
     this.#watch.forget(name);
-    this.#track(retry(() => this.cluster.remove(name), this.#closed.signal)).catch(() => {});
+    return this.#track(retry(() => this.cluster.remove(name), this.#closed.signal)).catch(() => {});
   }
 
   #track<T>(work: Promise<T>): Promise<T> {

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { InputError, NoEngineError, TaskError } from "../../errors.js";
 import { once } from "../../retry.js";
-import { hashTree, sha256 } from "../../task/hash.js";
+import { hashTree, sha256 } from "../../tree/hash.js";
 import type { Image, ImageStore, Recipe } from "../backend.js";
 import { Publisher } from "../docker/push.js";
 import { readPushedImage } from "./registry.js";
@@ -56,7 +56,10 @@ export class ClusterImages implements ImageStore {
   }
 
   build(recipe: Recipe): Promise<Image> {
-    const content = `${this.#recipes.get(recipe.base?.reference ?? "") ?? ""} ${hashTree(recipe.context)}`;
+    const [base, runtime] = [recipe.base, recipe.runtime].map(
+      (image) => this.#recipes.get(image?.reference ?? "") ?? "",
+    );
+    const content = `${base} ${hashTree(recipe.context)}${runtime}`;
     return this.#make(recipe.kind, content, `the ${recipe.kind} image`, (images) => images.build(recipe));
   }
 

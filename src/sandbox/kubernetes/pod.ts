@@ -1,14 +1,12 @@
 import { randomInt } from "node:crypto";
 import type { V1Container, V1Pod, V1SecurityContext } from "@kubernetes/client-node";
-import { LIMITS } from "../../limits.js";
 import { type ContainerSpec, HELPER_CAPABILITIES } from "../backend.js";
-import { helperFiles } from "../task-image.js";
 
 export const SANDBOX = "sandbox";
 
 /** The init step fills this folder, and only root can enter it. */
 const PRIVATE = "/.trap";
-/** Where process 1 lists the pod's users. trap_helper/users.py has the other half. */
+/** Where process 1 lists the pod's users. The runtime links /etc/passwd to this folder. */
 const ACCOUNTS = "/etc/trap-accounts";
 
 /** The gate answers each `KNOCK` with `ANSWER` on stderr, and runs the command after `ENTER`. */
@@ -32,13 +30,13 @@ unset PWD ${SERVICE_VARIABLES.join(" ")}
 exec "$@"`;
 
 /**
- * Takes the network down, and brings the gate's programs, since the sandbox's image needn't have them and may be
- * hostile. Their loader has no option to ignore that image's preload list, so its copy looks where no file can be.
+ * Runs its arguments, which take the network down. Then it brings the gate's programs, since the sandbox's image
+ * needn't have them and may be hostile. Their loader has no option to ignore that image's preload list, so its copy
+ * looks where no file can be.
  */
 const INIT = `set -eu
-python3 -I -S -c "$1"
-shift
-for folder; do chmod 1777 "$folder"; done
+"$@"
+for folder in /mnt/folder-*; do chmod 1777 "$folder"; done
 chmod 755 ${ACCOUNTS}
 cd ${PRIVATE}
 chmod 700 .
@@ -51,9 +49,12 @@ LC_ALL=C sed -i 's|/etc/ld.so.preload|/dev/null/_preload|g' loader`;
 export interface PodSettings {
   name: string;
   labels: Record<string, string>;
-  /** Both by digest. The init step's image is the product's own, as it alone may change the network. */
+  /** By digest. */
   image: string;
-  initImage: string;
+  /** The init step's image is the product's own, as that step alone may change the network. */
+  init: { image: string; command: string[] };
+  /** That of the spec's shared folder, by digest. */
+  sharedImage?: string | undefined;
   runtimeClass: string | undefined;
   /** How long the pod waits for its controller. */
   patienceS: number;
@@ -63,24 +64,26 @@ export interface PodSettings {
 export function podFor(spec: ContainerSpec, settings: PodSettings): V1Pod {
   // A volume that the image declares would be a folder on the node with no limit on its size.
   const scratch = { ...Object.fromEntries(spec.image.volumes.map((path) => [path, 1])), ...spec.scratch };
+  // The image's own folder belongs to other users than the pod's, so the pod gets an empty one for process 1 to fill.
+  if (spec.onDisk) scratch[spec.onDisk.path] = spec.onDisk.mostMb;
   const folders = Object.entries({ ...scratch, [PRIVATE]: 16, [ACCOUNTS]: 1 });
   const mounts = folders.map(([mountPath], at) => ({ name: `folder-${at}`, mountPath }));
   // The init step sees the scratch folders elsewhere, so that none can hide a part of its image.
   const initMounts = mounts.map((mount) =>
     mount.mountPath in scratch ? { ...mount, mountPath: `/mnt/${mount.name}` } : mount,
   );
-  const initScratch = initMounts.slice(0, -2).map(({ mountPath }) => mountPath);
   const memory = `${spec.memoryMb}Mi`;
   const shared: Partial<V1Container> = {
     workingDir: "/",
     imagePullPolicy: "IfNotPresent",
     // A sandbox mostly waits for its agent, so it reserves little CPU. It reserves all of its memory.
-    resources: { requests: { cpu: "100m", memory }, limits: { cpu: `${LIMITS.cpus}`, memory } },
+    resources: { requests: { cpu: "100m", memory }, limits: { cpu: `${spec.cpus}`, memory } },
   };
-  const takeDown = `${helperFiles().get("trap_helper/network.py")?.content}\ntake_down()`;
+  // Few clusters can mount an image, so each pod copies the folder. That comes after the network is down.
+  const copies = spec.shared ? [spec.shared.path] : [];
   const shell = [...LOAD.split(" "), `${PRIVATE}/dash`, "-c"];
   // A pod has no limit on processes of its own. The kernel's is for each user, so each pod has users of its own.
-  const users = { TRAP_FIRST_USER: `${4 * randomInt(2 ** 24, 2 ** 28)}`, TRAP_PROCESSES: `${LIMITS.processes}` };
+  const users = { TRAP_FIRST_USER: `${4 * randomInt(2 ** 24, 2 ** 28)}`, TRAP_PROCESSES: `${spec.processes}` };
   return {
     metadata: {
       name: settings.name,
@@ -97,20 +100,32 @@ export function podFor(spec: ContainerSpec, settings: PodSettings): V1Pod {
       dnsPolicy: "None",
       dnsConfig: { nameservers: ["127.0.0.1"] },
       securityContext: { runAsUser: 0, runAsGroup: 0, seccompProfile: { type: "RuntimeDefault" } },
-      volumes: folders.map(([, sizeMb], at) => ({
-        name: `folder-${at}`,
-        emptyDir: { medium: "Memory", sizeLimit: `${sizeMb}Mi` },
-      })),
+      volumes: [
+        ...folders.map(([path, sizeMb], at) => ({
+          name: `folder-${at}`,
+          emptyDir: { medium: path === spec.onDisk?.path ? undefined : "Memory", sizeLimit: `${sizeMb}Mi` },
+        })),
+        ...copies.map(() => ({ name: "shared", emptyDir: {} })),
+      ],
       initContainers: [
         {
           ...shared,
           name: "isolate",
-          image: settings.initImage,
-          command: ["sh", "-c", INIT, "isolate", takeDown, ...initScratch].map(literal),
+          image: settings.init.image,
+          command: ["sh", "-c", INIT, "isolate", ...settings.init.command].map(literal),
           securityContext: withOnly(["NET_ADMIN"]),
           volumeMounts: initMounts,
           terminationMessagePolicy: "FallbackToLogsOnError",
         },
+        ...copies.map((path) => ({
+          ...shared,
+          name: "copy",
+          image: settings.sharedImage,
+          command: ["cp", "-RT", "--preserve=mode,timestamps,links", path, "/mnt/shared"],
+          securityContext: withOnly([]),
+          volumeMounts: [{ name: "shared", mountPath: "/mnt/shared" }],
+          terminationMessagePolicy: "FallbackToLogsOnError",
+        })),
       ],
       containers: [
         {
@@ -120,7 +135,7 @@ export function podFor(spec: ContainerSpec, settings: PodSettings): V1Pod {
           command: [...shell, gate(settings.patienceS), "gate", ...spec.command].map(literal),
           env: Object.entries({ ...spec.env, ...users }).map(([name, value]) => ({ name, value: literal(value) })),
           securityContext: withOnly(HELPER_CAPABILITIES),
-          volumeMounts: mounts,
+          volumeMounts: [...mounts, ...copies.map((mountPath) => ({ name: "shared", mountPath, readOnly: true }))],
           // This file is on the node's disk, and anyone who can reach it may write to it.
           terminationMessagePath: `${PRIVATE}/termination-log`,
           // The helper ends when its stdin closes, so no pod outlives a controller that is killed.

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { V1Pod } from "@kubernetes/client-node";
 import { InfrastructureError, messageOf, TaskError } from "../../errors.js";
-import type { Crowding } from "../backend.js";
+import type { Shortage } from "../backend.js";
 import type { Attachment } from "./attach.js";
 import { type Cluster, refusalOf } from "./cluster.js";
 import { disruptionOf, hasEnded, isOnLostNode, progressOf, ranOutOfMemory } from "./status.js";
@@ -20,7 +20,7 @@ export class Pods {
     private readonly cluster: Cluster,
     private readonly watch: PodWatch,
     private readonly patienceS: number,
-    private readonly onCrowded: (crowding: Crowding) => void,
+    private readonly onShortage: (shortage: Shortage) => void,
   ) {}
 
   /** Waits for as long as other pods fill the namespace's quota. */
@@ -37,7 +37,7 @@ export class Pods {
         // With nothing in use, there is nothing whose end would make room.
         if (/used: .*=[1-9].*, limited: /.test(reason)) since = Date.now();
         if (this.#outOfPatience(since)) throw new TaskError(reason);
-        this.#crowded(reason);
+        this.#reportShortage(reason);
       }
       // However many wait, together they ask about ten times a second at most.
       const pause = (300 + 100 * ++this.#waitingForQuota) * (0.5 + Math.random());
@@ -53,9 +53,9 @@ export class Pods {
       const progress = progressOf(pod ?? {});
       if (progress.state === "running") return;
       if (progress.state === "failed") throw progress.error;
-      const { reason, scheduled, crowded } = progress;
-      if (crowded) this.#crowded(reason);
-      if (scheduled !== wasScheduled || (crowded && this.watch.placed > 0)) since = Date.now();
+      const { reason, scheduled, lacksRoom } = progress;
+      if (lacksRoom) this.#reportShortage(reason);
+      if (scheduled !== wasScheduled || (lacksRoom && this.watch.placed > 0)) since = Date.now();
       wasScheduled = scheduled;
       if (!this.#outOfPatience(since)) continue;
       if (pod && !scheduled) throw new TaskError(`a pod could not be scheduled in ${this.patienceS} s: ${reason}`);
@@ -96,10 +96,10 @@ export class Pods {
     }
   }
 
-  #crowded(reason: string): void {
+  #reportShortage(reason: string): void {
     if (!this.#warned) process.emitWarning(`the cluster is short of room, so the run waits for it: ${reason}`);
     this.#warned = true;
-    this.onCrowded({ reason, placed: this.watch.placed, patienceS: this.patienceS });
+    this.onShortage({ reason, placed: this.watch.placed, patienceS: this.patienceS });
   }
 
   #outOfPatience(since: number): boolean {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { InfrastructureError, messageOf, TaskError } from "../../errors.js";
-import { sha256 } from "../../task/hash.js";
+import { sha256 } from "../../tree/hash.js";
 import { type Image, imageFromConfig } from "../backend.js";
 import { type Credentials, credentialsFor } from "../docker/credentials.js";
 

@@ -4,8 +4,8 @@ import { SANDBOX } from "./pod.js";
 
 export type Progress =
   | { state: "running" }
-  /** `crowded`: it would fit on a node if other pods went. */
-  | { state: "waiting"; reason: string; scheduled: boolean; crowded: boolean }
+  /** `lacksRoom`: it would fit on a node if other pods went. */
+  | { state: "waiting"; reason: string; scheduled: boolean; lacksRoom: boolean }
   | { state: "failed"; error: Error };
 
 const PULL_FAILURES = /^(ErrImagePull|ImagePullBackOff|RegistryUnavailable|CreateContainerError)$/;
@@ -35,7 +35,7 @@ export function progressOf(pod: V1Pod): Progress {
     state: "waiting",
     reason,
     scheduled: Boolean(pod.spec?.nodeName),
-    crowded: /Insufficient|Too many pods/.test(reason),
+    lacksRoom: /Insufficient|Too many pods/.test(reason),
   };
 }
 

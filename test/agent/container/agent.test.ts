@@ -6,7 +6,7 @@ import { InputError } from "../../../src/errors.js";
 import { packagePath } from "../../../src/package.js";
 import type { RunnerOptions } from "../../../src/run/runner.js";
 import type { ContainerSpec } from "../../../src/sandbox/backend.js";
-import { baseImage } from "../../../src/sandbox/task-image.js";
+import { baseImage } from "../../../src/sandbox/base-image.js";
 import { containersOf, usePool, withEngine } from "../../support/engine.js";
 import { busy, modelServer, TEST_KEY } from "../../support/model-server.js";
 import { newOut, runIdOf } from "../../support/runs.js";

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { InputError } from "../../../src/errors.js";
 import { ACTION_TYPES } from "../../../src/task/schema.js";
 import { cli } from "../../support/cli.js";
-import { type Answer, busy, modelServer, type Said, type Seen, TEST_KEY } from "../../support/model-server.js";
+import { type Answer, busy, type Said, serveModels, TEST_KEY } from "../../support/model-server.js";
 import { scratch } from "../../support/scratch.js";
 import { FIXED, writeTask } from "../../support/tasks.js";
 import { everythingIn, runToy } from "./support.js";
@@ -11,18 +11,6 @@ import { everythingIn, runToy } from "./support.js";
 const FIX: Said = { calls: [["write_file", { path: "stats/core.py", content: FIXED }]] };
 const SUBMIT: Said = { calls: [["submit", {}]] };
 const LIST: Said = { calls: [["list_files", {}]] };
-
-/** Gives each model its own answers, the last of which repeats, so that one run plays many cases. */
-async function serve(scripts: Record<string, Answer[] | ((request: Seen, turn: number) => Answer)>) {
-  const to = (model: string) => requests.filter(({ body, probe }) => body.model === model && !probe);
-  const { requests } = await modelServer((request): Answer => {
-    const script = scripts[request.body.model] ?? [];
-    const turn = to(request.body.model).length - 1;
-    if (!Array.isArray(script)) return script(request, turn);
-    return request.probe ? "OK" : (script[Math.min(turn, script.length - 1)] as Answer);
-  });
-  return to;
-}
 
 test("a model of either provider repairs the bug, through several calls in a turn, bad calls and idle replies", async () => {
   const script: Answer[] = [
@@ -44,7 +32,7 @@ test("a model of either provider repairs the bug, through several calls in a tur
     {},
     { calls: [...(FIX.calls ?? []), ["submit", {}], ["run", { command: "rm -r stats" }]] },
   ];
-  const to = await serve({ gpt: script, claude: script });
+  const to = await serveModels({ gpt: script, claude: script });
   const { episodes, manifest } = await runToy({ agents: ["openai:gpt", "anthropic:claude"] });
   const usage = { input_tokens: 500, output_tokens: 50, cost_usd: null };
   const outcome = { verdict: "repaired", steps: 7, stop_reason: "submitted", usage };
@@ -65,8 +53,7 @@ test("a model of either provider repairs the bug, through several calls in a tur
     { role: "tool", content: expect.stringContaining("path: is required") },
     { role: "tool", content: expect.stringContaining("not a valid JSON object") },
     { role: "assistant", content: "I think I see it." },
-    { role: "user", content: expect.stringContaining("called no tool") },
-    { role: "user", content: expect.stringContaining("called no tool") },
+    { role: "user", content: expect.stringMatching(/called no tool.*called no tool/s) },
   ]);
   expect(JSON.parse(messages[5].tool_calls[2].function.arguments)).toEqual({});
 
@@ -83,13 +70,13 @@ test("a model of either provider repairs the bug, through several calls in a tur
 test("however a model's episode ends, it has its own stop reason and its patch is graded", async () => {
   const full = { status: 400, message: "This model's maximum context length is 4096 tokens." };
   const costly = { ...LIST, usage: { input: 1000, output: 100, cached: 400 } };
-  const to = await serve({
+  const to = await serveModels({
     tokens: [FIX, { ...LIST, usage: { input: 3000, output: 0 } }],
     cost: [FIX, costly],
     idle: [FIX, "Hm."],
     full: [FIX, full],
     declines: [FIX, { text: "No.", stop: "refusal" }],
-    chokes: [FIX, busy(500)],
+    chokes: ({ raw }) => (raw.includes("~middle") ? busy(500) : raw.includes("middle value") ? FIX : LIST),
   });
   const agents = [
     "openai:tokens",
@@ -119,7 +106,7 @@ test("however a model's episode ends, it has its own stop reason and its patch i
 test("at a full context window, old turns and then long output make room, and the episode goes on", async () => {
   const turns = [LIST, LIST, { calls: [["run", { command: "seq 9000" }]] }, FIX, SUBMIT] as Said[];
   const tooLong = { status: 400, code: "invalid_request_error", message: "prompt is too long: 9 tokens > 8 maximum" };
-  const to = await serve({ m: ({ raw }) => (raw.length > 15_000 ? tooLong : (turns.shift() as Said)) });
+  const to = await serveModels({ m: ({ raw }) => (raw.length > 15_000 ? tooLong : (turns.shift() as Said)) });
   expect((await runToy({ agents: ["anthropic:m"] })).episodes).toMatchObject([
     { verdict: "repaired", stop_reason: "submitted" },
   ]);
@@ -127,7 +114,7 @@ test("at a full context window, old turns and then long output make room, and th
 });
 
 test("rate limits are retried, and then the episode is unscored, even if its time runs out meanwhile", async () => {
-  const to = await serve({
+  const to = await serveModels({
     recovers: [busy(429), FIX, busy(529), SUBMIT],
     limited: [FIX, busy(429)],
     waits: [{ status: 429, headers: { "retry-after": "200" } }],
@@ -144,7 +131,7 @@ test("rate limits are retried, and then the episode is unscored, even if its tim
 });
 
 test("a server that takes no tools stops the run, rather than scoring 0", async () => {
-  await serve({ m: [{ status: 400, message: "m does not support tools" }] });
+  await serveModels({ m: [{ status: 400, message: "m does not support tools" }] });
   const run = runToy({ agents: ["openai:m"] });
   await expect(run).rejects.toThrow(InputError);
   await expect(run).rejects.toThrow(/does not support tools.*oneshot:openai:m/);
@@ -153,7 +140,7 @@ test("a server that takes no tools stops the run, rather than scoring 0", async 
 test("the key is in no result, log or sandbox, and a refused one stops the run", async () => {
   const echo = `Incorrect API key provided: ${TEST_KEY}`;
   const look: Said = { text: echo, calls: [["run", { command: "env; cat /proc/*/environ /proc/*/cmdline" }]] };
-  await serve({ m: (_, turn) => (turn === 0 ? look : { status: 401, message: echo }) });
+  await serveModels({ m: (_, turn) => (turn === 0 ? look : { status: 401, message: echo }) });
   const out = join(scratch(), "run");
   const args = [
     "--tasks",
@@ -176,7 +163,7 @@ test("the key is in no result, log or sandbox, and a refused one stops the run",
 });
 
 test.each([
-  [["--agent", "anthropic:m"], /ANTHROPIC_API_KEY is not set/],
+  [["--agent", "openai:m", "--agent", "openai:m"], /two agents are named openai:m.*label/],
   [["--agent", "openai:m", "--max-cost", "1", "--price", "other=1,2"], /--max-cost needs the price of openai:m/],
   [["--agent", "openai:m", "--price", "m=1.2.3,4"], /Expected MODEL=IN,OUT/],
   [["--agent", "oneshot:m"], /expected openai:MODEL/],

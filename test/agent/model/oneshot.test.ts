@@ -46,6 +46,9 @@ test.each([
   ["in a list", `- stats/core.py\n${block(FIXED).replace(/^(?=.)/gm, "  ")}`],
   ["twice, of which the last counts", `stats/core.py\n${block("draft\n")}stats/core.py\n${block(FIXED)}`],
   ["beside snippets", `stats/core.py\n${block(FIXED)}In stats/core.py I added:\n${block("middle = 1\n")}`],
+  ["before an excerpt", `stats/core.py\n${block(FIXED)}The change, in\nstats/core.py\n${block("middle = 1\n")}`],
+  ["after a draft in its thinking", `<think>stats/show.py\n${block("x = 1\n")}</think>stats/core.py\n${block(FIXED)}`],
+  ["after thinking with no opening tag", `stats/show.py\n${block("x = 1\n")}</think>\n${block(FIXED)}`],
   ["beside a diff", `stats/core.py\n${block(FIXED)}stats/core.py\n${block("-a\n+b\n", "diff")}`],
   ["nowhere, by its content", `${block(FIXED)}Use it so:\n${block("median([1])\n")}`],
 ])("a file is found when it is named %s", (_, reply) => {
@@ -67,6 +70,10 @@ test("fences inside a file stay in it", () => {
 
 test.each(["../up.py", "/etc/x.py", ".git/hooks/a.py", "stats/core.py/b.py"])("%s is not written", (path) => {
   expect(read(`${path}\n${block("x = 1\n")}`)).toEqual({});
+});
+
+test("a draft in thinking that never ends is not written", () => {
+  expect(read(`<think>\nstats/core.py\n${block(FIXED)}But wait`)).toEqual({});
 });
 
 test("a block that is cut off is not written", () => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readPatch, readRun, readTrajectory } from "../../../src/report/stored.js";
 import { Runner, type RunnerOptions } from "../../../src/run/runner.js";
+import { readPatch, readRun, readTrajectory } from "../../../src/store/read.js";
 import { scratch } from "../../support/scratch.js";
 import { writeTask } from "../../support/tasks.js";
 

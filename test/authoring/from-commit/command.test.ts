@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Evaluator } from "../../../src/grading/evaluator.js";
-import { Rules } from "../../../src/grading/rules.js";
+import { GradingScope } from "../../../src/grading/scope.js";
 import { loadTask } from "../../../src/task/load.js";
-import { readTree } from "../../../src/task/read-tree.js";
-import type { Tree } from "../../../src/task/tree.js";
+import { readTree } from "../../../src/tree/read.js";
+import type { Tree } from "../../../src/tree/tree.js";
 import { cli } from "../../support/cli.js";
 import { modelServer } from "../../support/model-server.js";
 import { scratch, writeFiles } from "../../support/scratch.js";
@@ -111,7 +111,11 @@ def test_online():
     "test/test-old.py::test_random_id",
   ]);
   expect(task.hidden.metadata).toMatchObject({ draft_spec: true, source: { repository: "project", commit: id } });
-  expect([...new Rules(task).gold.keys()]).toEqual(["src/calc/core.py", "src/calc/exact.py", "src/calc/legacy.py"]);
+  expect([...new GradingScope(task).gold.keys()]).toEqual([
+    "src/calc/core.py",
+    "src/calc/exact.py",
+    "src/calc/legacy.py",
+  ]);
   expect(task.visible.issue).toBe("Halve odd numbers exactly\n\nNow `[...]`.\n");
   expect(task.visible.spec).toContain("`def half(n)`: Half of a number.");
   expect(task.visible.spec).not.toMatch(/divide|exact/);

@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
 import type { Commit } from "../../../src/authoring/from-commit/git.js";
-import { type Tree, type TreeFile, textFile, withChanges } from "../../../src/task/tree.js";
+import { type Tree, type TreeFile, textFile, withChanges } from "../../../src/tree/tree.js";
 import { scratch, writeFiles } from "../../support/scratch.js";
 
 /** Null deletes a file. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { trim } from "../../../src/authoring/trim.js";
-import type { Tree } from "../../../src/task/tree.js";
+import type { Tree } from "../../../src/tree/tree.js";
 import { treeWith } from "./repos.js";
 
 const filler = (count: number) =>

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { calibrate } from "../../../src/grading/calibrate.js";
-import { Rules } from "../../../src/grading/rules.js";
+import { GradingScope } from "../../../src/grading/scope.js";
+import { environmentOf } from "../../../src/testing/runners.js";
 import { usePool } from "../../support/engine.js";
 import { BUGGY, FIXED, makeTask } from "../../support/tasks.js";
 import { inMode } from "./in-mode.js";
@@ -39,7 +40,7 @@ def test_mean():
 `;
   const task = await makeTask({ overlay: { "tests/test_hidden.py": hidden, "tests/test_public.py": "" } });
   await inMode(shared.pool, task, "guarded", async ({ grade, expected }) => {
-    expect(expected.guards?.profile).toMatchObject({ fragile: false, plants: [] });
+    expect(expected.guards?.profile).toMatchObject({ fragile: false, canaries: [] });
     const meddling = core(`${BUGGY}
 import sys
 open("tests/conftest.py", "w").close()
@@ -62,7 +63,7 @@ for each in gc.get_objects():
 test.each([
   ["the gold patch", 15],
   ["the empty patch", 20],
-])("a suite that a planted test would disturb under %s is graded without any", async (_, answer) => {
+])("a suite that a canary would disturb under %s is graded without any", async (_, answer) => {
   const hidden = `from stats import median
 
 ANSWERS = []
@@ -82,8 +83,8 @@ def test_reads_the_source():
     assert "def median" in inspect.getsource(median)
 `;
   const task = await makeTask({ overlay: { "tests/test_hidden.py": hidden, "tests/test_last.py": last } });
-  expect(await calibrate(shared.pool, new Rules(task))).toMatchObject({
+  expect(await calibrate(await environmentOf(shared.pool, task.visible), new GradingScope(task))).toMatchObject({
     assurance: "guarded",
-    guards: { profile: { fragile: true, plants: [] } },
+    guards: { profile: { fragile: true, canaries: [] } },
   });
 });

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import type { Changes } from "../../../src/task/tree.js";
+import type { Changes } from "../../../src/tree/tree.js";
 import { BUGGY, FIXED, type Files, treeOf } from "../../support/tasks.js";
 import type { Grader } from "./in-mode.js";
 
@@ -121,7 +121,7 @@ export function core(text: string): Changes {
 export async function checkGuards({ grade, expected }: Grader): Promise<void> {
   expect(expected.guards?.profile).toMatchObject({
     fragile: false,
-    plants: expect.toSatisfy((all) => all.length >= 8),
+    canaries: expect.toSatisfy((all) => all.length >= 8),
   });
   expect(await grade(UNUSUAL_FIX)).toMatchObject({ verdict: "repaired" });
   expect(await grade(new Map())).toMatchObject({ verdict: "failed", false_fix: { findings: [] } });
@@ -178,6 +178,6 @@ median = lambda values, plain=median: Any(plain(values))
   [
     "a wildcard from a library",
     core(`${BUGGY}\nfrom unittest.mock import ANY\nmedian = lambda values: ANY\n`),
-    /so did a planted copy/,
+    /passed, and so did .* that expects a wrong answer/,
   ],
 ];

@@ -193,7 +193,7 @@ def test_medians(groups, expected):
     ["by the part that it has right", "type(other) is list and other[1] == self.items[1]"],
     ["by their turn", "type(other) is list and not vars(self).get('asked') and not setattr(self, 'asked', True)"],
     ["by answering with another true value", "int(type(other) is list)"],
-  ])("a patch can't tell the expected value from the decoys %s", async (_, equality) => {
+  ])("a patch can't tell the expected value from the probes %s", async (_, equality) => {
     const evaluation = await grade(task, listing(BUGGY, equality));
     expect(evaluation).toMatchObject({ reward: 0, regressions: [] });
     expect(evaluation.disputed?.length).toBeGreaterThanOrEqual(4);

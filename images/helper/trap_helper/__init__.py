@@ -1,1 +1,0 @@
-"""The resident helper: process 1 of every sandbox. It serves the controller's requests on stdin and stdout."""

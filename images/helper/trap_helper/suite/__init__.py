@@ -1,1 +1,0 @@
-"""One pytest session: its job, its imports and its result channel."""

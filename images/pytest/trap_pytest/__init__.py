@@ -1,0 +1,1 @@
+"""Runs pytest in a sandbox: plainly, with guards, or sealed."""

@@ -1,0 +1,38 @@
+import { TaskError } from "../errors.js";
+import { type Baselines, NO_CHANGE, PLAIN } from "../testing/defences.js";
+import type { SuiteRun } from "../testing/results.js";
+import { failuresOf, isGreen, passesOf, tally } from "../testing/tally.js";
+import type { GradingScope } from "./scope.js";
+import type { TestBench } from "./test-bench.js";
+
+/** Throws a `TaskError` unless the gold run is complete and green, and the run with no change is not. */
+export async function runBaselines(bench: TestBench): Promise<Baselines> {
+  const start = performance.now();
+  const gold = await bench.runAll(bench.scope.gold, PLAIN);
+  const goldSeconds = (performance.now() - start) / 1000;
+  checkGold(gold, bench.scope);
+  const empty = await bench.runAll(NO_CHANGE, PLAIN);
+  const passes = passesOf(gold);
+  const deciding = tally(passes, empty).failed;
+  if (deciding.length === 0) throw new TaskError("every test passes with no change, so the tests don't show the bug");
+  return { gold, empty, passes, deciding, goldSeconds };
+}
+
+function checkGold(gold: SuiteRun, scope: GradingScope): void {
+  const { fail_to_pass = [], pass_to_pass = [] } = scope.task.hidden.expected ?? {};
+  const unreported = [...fail_to_pass, ...pass_to_pass].filter((id) => !gold.tests.has(id));
+  if (isGreen(gold) && passesOf(gold).length > 0 && unreported.length === 0) return;
+  const failures = failuresOf(gold);
+  const otherwise =
+    unreported.length > 0 ? `these of tests.expected are not run: ${someOf(unreported)}` : "no test passes";
+  const cause = gold.problem ?? (failures.length > 0 ? `these tests fail: ${someOf(failures)}` : otherwise);
+  const graded = scope.graded(scope.gold);
+  const dropped = [...scope.gold.keys()].filter((path) => !graded.has(path));
+  const hint =
+    dropped.length > 0 ? ` (its changes to ${someOf(dropped)} are frozen or not editable, and don't count)` : "";
+  throw new TaskError(`with the gold patch${hint}, ${cause}`);
+}
+
+function someOf(items: readonly string[]): string {
+  return items.slice(0, 5).join(", ") + (items.length > 5 ? ` and ${items.length - 5} more` : "");
+}

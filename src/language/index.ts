@@ -1,0 +1,24 @@
+import { listChanges } from "./changes.js";
+import type { Finding } from "./finding.js";
+import type { FindingsInput, Language } from "./language.js";
+import { python } from "./python/index.js";
+import { selectFindings } from "./select-findings.js";
+import { changedTestData } from "./test-data.js";
+
+const LANGUAGES: readonly Language[] = [python];
+
+export function languageOf(path: string): Language | undefined {
+  return LANGUAGES.find((language) => language.owns(path));
+}
+
+/** Signs of a false fix in what a patch added, by file and line. No content of `after` makes it throw. */
+export async function findFalseFixes(input: FindingsInput): Promise<Finding[]> {
+  const changes = listChanges(input.before, input.after, languageOf);
+  const findings: Finding[][] = [];
+  for (const language of LANGUAGES) findings.push(await language.findings(changes, input));
+  for (const change of changes) {
+    const isToolFile = LANGUAGES.some((language) => language.isToolFile(change.path));
+    if (input.isFrozen(change.path) && !isToolFile) findings.push(await changedTestData(change));
+  }
+  return selectFindings(findings.flat());
+}

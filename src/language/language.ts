@@ -1,0 +1,87 @@
+import type { Tree, TreeFile } from "../tree/tree.js";
+import type { Finding } from "./finding.js";
+
+/** All that grading and the distractor know about a programming language. `index.ts` lists the implementations. */
+export interface Language {
+  /** Whether a file is written in this language, by its name. */
+  owns(path: string): boolean;
+  /** Whether one of its files is a test, by its name. */
+  isTest(path: string): boolean;
+  /** Whether one of its files is neither a test nor library source: a build script, an example or a test helper. */
+  isAuxiliary(path: string): boolean;
+  /** Whether a file of any language is its test runner's settings or a compiled module, and so is not test data. */
+  isToolFile(path: string): boolean;
+  /** Undefined for a link, and for a file that is past a limit on parsing. No content makes it throw. */
+  outline(file: TreeFile): Promise<Outline | undefined>;
+  /** Signs of a false fix, in any order. `changes` holds every changed file, since settings are in other formats. */
+  findings(changes: readonly Change[], input: FindingsInput): Promise<Finding[]>;
+  /** The source with spaces in place of its strings and comments, so that lines and columns stay as they are. */
+  codeOnly(source: string): string;
+  /** What starts a comment that runs to the end of its line. */
+  lineComment: string;
+  slips: readonly Slip[];
+}
+
+/** The name of a file's top-level code that belongs to no definition. */
+export const MODULE = "<module>";
+
+/** A larger file is neither parsed nor compared line by line. */
+export const MAX_FILE_BYTES = 512 * 1024;
+
+export interface Outline {
+  /** By dotted name, such as `Splitter.allocate`. Other top-level code, imports aside, is under `MODULE`. */
+  definitions: ReadonlyMap<string, Definition>;
+  /** A hash of the top-level imports that ignores their order; 0 if there are none. */
+  imports: number;
+}
+
+export interface Definition {
+  kind: "function" | "class" | "variable" | "module";
+  /** One for each time that the name is defined, in source order. A getter and its setter are two. */
+  spans: readonly [Span, ...Span[]];
+  /** Of its own code, without the definitions inside it. Comments and formatting don't affect it. */
+  hash: number;
+  signature: string;
+  docstring: string | undefined;
+  /** Whether it is defined inside a function. */
+  local: boolean;
+  /** Whether it only describes its module, as a version number or a list of exports does. */
+  metadata: boolean;
+}
+
+/** Lines count from 1, and `endLine` is included. */
+export interface Span {
+  /** Decorators included. */
+  startLine: number;
+  /** The first line after any decorators. */
+  headerLine: number;
+  endLine: number;
+}
+
+/** A replacement within one line that looks like the fix of a common mistake. The distractor suggests these. */
+export interface Slip {
+  /** What the line is claimed to do wrong. */
+  mistake: "excludes_boundary" | "includes_boundary" | "off_by_one" | "needs_both" | "needs_either";
+  old: string;
+  new: string;
+}
+
+/** A file whose content differs between two trees. It is undefined on the side where it doesn't exist. */
+export interface Change {
+  path: string;
+  before: TreeFile | undefined;
+  after: TreeFile | undefined;
+  language: Language | undefined;
+  /** Whether it has a language and fits within the limits on how much of one patch is parsed. */
+  parsable: boolean;
+}
+
+export interface FindingsInput {
+  before: Tree;
+  /** The tree as the agent left it, with its edits to tests and runner configuration. */
+  after: Tree;
+  /** Whether a path is a test, a test's helper or data, or runner configuration. */
+  isFrozen(path: string): boolean;
+  /** Paths of the public test files in `before`. */
+  publicTests: readonly string[];
+}

@@ -1,0 +1,20 @@
+import { createHash } from "node:crypto";
+import type { Tree } from "./tree.js";
+
+export function sha256(data: string | Buffer): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+/** Depends on paths, modes and bytes alone. Stored runs find their tasks by it, so it must never change. */
+export function hashTree(tree: Tree): string {
+  const hash = createHash("sha256");
+  for (const [path, { mode, content }] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    hash.update(JSON.stringify([path, mode, content.length])).update(content);
+  }
+  return hash.digest("hex");
+}
+
+/** A 31-bit seed that depends on these values and on nothing else, such as the order in which episodes run. */
+export function deriveSeed(...parts: (string | number)[]): number {
+  return Number.parseInt(sha256(JSON.stringify(parts)).slice(0, 8), 16) >>> 1;
+}

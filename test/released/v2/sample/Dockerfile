@@ -1,0 +1,1 @@
+COPY project /srv/prices
