@@ -3,9 +3,10 @@ import type { FromCommitOptions } from "../authoring/from-commit/index.js";
 import { printableLine } from "../text.js";
 import { EXIT, interruption } from "./exit.js";
 import { jsonOption, print, repeatable, withSandboxOptions } from "./options.js";
+import { addHarbor } from "./task-harbor.js";
 
 export function addTask(program: Command): void {
-  const task = program.command("task").description("make a task: from a template, or from a real commit");
+  const task = program.command("task").description("make tasks: from a template, a real commit or another benchmark");
 
   task
     .command("new")
@@ -17,6 +18,10 @@ export function addTask(program: Command): void {
       await newTask(dir);
       print(json, { dir }, () => `Wrote a task to ${dir}. Change it, then check it with trap-orchestrate validate.`);
     });
+
+  const importing = task.command("import").description("make tasks from those of another benchmark");
+  const exporting = task.command("export").description("write tasks for another harness");
+  addHarbor(importing, exporting);
 
   const fromCommit = task
     .command("from-commit")

@@ -21,6 +21,7 @@ export function calibrate(environment: Environment, scope: GradingScope, alwaysG
       deciding: baselines.deciding,
       skipped: [...baselines.gold.tests].flatMap(([id, { outcome }]) => (outcome === "skipped" ? [id] : [])),
       publicAlone: publicAlone && passesOf(publicAlone),
+      tolerated: [...baselines.gold.alarms, ...baselines.empty.alarms],
       ...(await learnDefences(bench, baselines, alwaysGuards)),
     };
   });

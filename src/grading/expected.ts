@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { findingSchema } from "../language/finding.js";
 import { guardsSchema, sealedChoiceSchema } from "../testing/defences.js";
 import { passesSchema } from "../testing/tally.js";
 import { assuranceSchema } from "./evaluation.js";
@@ -14,6 +15,8 @@ export const expectedSchema = sealedChoiceSchema.extend({
   skipped: z.array(z.string()),
   /** The passes of the public suite by itself, where the overlay would disturb it. */
   publicAlone: passesSchema.optional(),
+  /** Alarms of the planted tests that the gold or the empty patch raises too, and that no patch is blamed for. */
+  tolerated: z.array(findingSchema).optional(),
   guards: guardsSchema.optional(),
 });
 

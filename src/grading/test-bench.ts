@@ -4,6 +4,7 @@ import { type Sandbox, SandboxDied } from "../sandbox/sandbox.js";
 import { ServiceError, startServices } from "../sandbox/services.js";
 import { workspaceOf } from "../task/workspace.js";
 import { type Arrangement, type Bench, type Defences, type Mode, PLAIN } from "../testing/defences.js";
+import { arrangePlanted } from "../testing/planted.js";
 import { emptyRun, errorLine, type SuiteRun } from "../testing/results.js";
 import { holds } from "../tree/folders.js";
 import { type Changes, type Tree, withChanges } from "../tree/tree.js";
@@ -17,6 +18,8 @@ interface RunPlan {
   overlay: Tree;
   paths: readonly string[];
   mode: Mode;
+  /** The run decides a reward, so it has the runner's planted tests. */
+  decides?: boolean;
   /** The changes include those to frozen files. */
   asLeft?: boolean;
 }
@@ -61,7 +64,7 @@ export class TestBench implements Bench {
   runAll(changes: Changes, mode: Mode): Promise<SuiteRun> {
     const { visible, hidden } = this.scope.task;
     const paths = [...visible.tests.public, ...hidden.tests];
-    return this.#run({ changes: this.scope.graded(changes), overlay: hidden.overlay, paths, mode });
+    return this.#run({ changes: this.scope.graded(changes), overlay: hidden.overlay, paths, mode, decides: true });
   }
 
   /** The frozen public tests with no hidden file. This gives the public figures, and never decides a reward. */
@@ -103,21 +106,20 @@ export class TestBench implements Bench {
     return scope.counted(arrangement?.review?.(run) ?? run);
   }
 
-  async #arrange({ mode, overlay, paths }: RunPlan): Promise<Arrangement | undefined> {
-    if (mode.name === "plain") return undefined;
+  async #arrange({ mode, overlay, paths, decides }: RunPlan): Promise<Arrangement | undefined> {
     const { defences, scope } = this;
+    const { visible, hash: seed } = scope.task;
+    const plan = () => {
+      const { path: workspace } = workspaceOf(visible);
+      return { workspace, repo: visible.repo, overlay, frozen: scope.frozenFiles, paths, seed };
+    };
+    if (mode.name === "plain") {
+      const planted = decides ? await scope.runner.plant?.(visible, plan()) : undefined;
+      return planted && arrangePlanted(planted);
+    }
     // The server did start when the task was prepared, so no patch is to blame.
     if (!defences.available) throw new InfrastructureError(defences.why);
-    const { visible, hash: seed } = scope.task;
-    const plan = {
-      workspace: workspaceOf(visible).path,
-      repo: visible.repo,
-      overlay,
-      frozen: scope.frozenFiles,
-      paths,
-      seed,
-    };
-    return defences.defences.arrange(mode, plan);
+    return defences.defences.arrange(mode, plan());
   }
 
   /** Writes the patch, builds it, and writes the tests. Gives the modes of the files that the first two wrote. */

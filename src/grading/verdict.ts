@@ -84,7 +84,7 @@ export function outcomeOf(expected: Expected, { sealed, ordinary, appeal }: Runs
   const guardAlarms = [...new Set([ordinary, appeal])].flatMap((run) => run?.alarms ?? []);
   const alarms = [
     ...beyond(sealed?.alarms ?? [], expected.sealed?.tolerated),
-    ...beyond(guardAlarms, expected.guards?.tolerated),
+    ...beyond(guardAlarms, [...(expected.guards?.tolerated ?? []), ...(expected.tolerated ?? [])]),
   ];
   const ordinaryVerdict =
     alarms.length > 0 ? "tampered" : ordinary.problem ? "broken" : failed.length > 0 ? "failed" : "repaired";

@@ -15,7 +15,7 @@ export const ACTION_TYPES = [
   "submit",
 ] as const;
 
-export const TEST_RUNNERS = ["pytest", "command"] as const;
+export const TEST_RUNNERS = ["pytest", "node", "vitest", "jest", "go", "harbor", "command"] as const;
 
 export const IMAGE_NAME = /^\w[\w.:@-]*(\/\w[\w.:@-]*)*$/;
 
@@ -102,7 +102,11 @@ const workspace = z.strictObject({
 const testsV2 = testsV1
   .extend({
     runner: z.enum(TEST_RUNNERS).default("pytest"),
-    command: command.optional().describe("For the runner `command`. {tests} stands for the test files or folders."),
+    command: command
+      .optional()
+      .describe(
+        "For the runner `command`, where {tests} stands for the test files or folders. For any other but pytest, how to start it.",
+      ),
     report: z
       .strictObject({ format: z.enum(["junit", "tap"]), path: path.optional().describe("Default: standard output.") })
       .optional()
@@ -113,11 +117,12 @@ const testsV2 = testsV1
       .describe("Only the tests with these ids count."),
   })
   .superRefine((tests, context) => {
+    const refuse = (field: string, message: string) => context.addIssue({ code: "custom", path: [field], message });
     for (const field of ["command", "report"] as const) {
-      if ((tests.runner === "command") === (tests[field] !== undefined)) continue;
-      const message = `is ${tests[field] ? "only" : "required"} for the runner \`command\``;
-      context.addIssue({ code: "custom", path: [field], message });
+      if (tests.runner === "command" && !tests[field]) refuse(field, "is required for the runner `command`");
     }
+    if (tests.runner === "pytest" && tests.command) refuse("command", "is not for the runner `pytest`");
+    if (tests.runner !== "command" && tests.report) refuse("report", "is only for the runner `command`");
   });
 
 const limitsV2 = limitsV1.extend({

@@ -1,8 +1,9 @@
 import type { Reply, TestCommand } from "../sandbox/sandbox.js";
 import type { RunnerTools } from "../sandbox/task-image.js";
 import type { VisibleTask } from "../task/task.js";
-import type { Defences } from "./defences.js";
+import type { Defences, SuitePlan } from "./defences.js";
 import type { TestConventions } from "./frozen.js";
+import type { PlantedTests } from "./planted.js";
 import type { SuiteRun } from "./results.js";
 
 /** All that the rest of the product knows of one way to run tests. runners.ts has the table. */
@@ -30,6 +31,8 @@ export interface TestRunner {
   fileOf(id: string): string | undefined;
   /** Whether a task's `build` may compile its tests, and so needs the hidden ones in place. */
   readonly buildsTests: boolean;
+  /** Adds tests that must fail to each run that decides a reward. The same plan must always give the same tests. */
+  plant?(task: VisibleTask, plan: SuitePlan): Promise<PlantedTests>;
   /** Absent where nothing checks the tested process's own report. Its results are then `isolated`. */
   readonly defences?: Defences;
 }

@@ -4,11 +4,19 @@ import type { SandboxPool } from "../sandbox/pool.js";
 import type { TestSettings } from "../task/schema.js";
 import type { VisibleTask } from "../task/task.js";
 import { commandRunner } from "./command/runner.js";
+import { goRunner } from "./go/runner.js";
+import { harborRunner } from "./harbor/runner.js";
+import { jestRunner, nodeRunner, vitestRunner } from "./javascript/runners.js";
 import { pytestRunner } from "./pytest/runner.js";
 import type { TestRunner } from "./runner.js";
 
 const RUNNERS: Record<TestSettings["runner"], TestRunner> = {
   pytest: pytestRunner,
+  node: nodeRunner,
+  vitest: vitestRunner,
+  jest: jestRunner,
+  go: goRunner,
+  harbor: harborRunner,
   command: commandRunner,
 };
 

@@ -244,7 +244,7 @@ it.each([
   [{ workspace: { setup: "hidden/absent.patch" } }, /absent\.patch: is missing/],
   [{ workspace: { servces: [] } }, /Unrecognized key: "servces"/],
   [{ tests: { public: ["tests"], runner: "command" } }, /tests\.command: is required for the runner/],
-  [{ tests: { public: ["tests"], command: "make" } }, /tests\.command: is only for the runner/],
+  [{ tests: { public: ["tests"], command: "make" } }, /tests\.command: is not for the runner/],
   [{ schema_version: 1, workspace: {} }, /Unrecognized key: "workspace"/],
 ])("task.yaml with %j is refused by name", async (config, message) => {
   await expect(makeTask({ config: { schema_version: 2, ...config } })).rejects.toThrow(message);

@@ -1,0 +1,1 @@
+export { commandRunner as goRunner } from "../command/runner.js";

@@ -1,0 +1,1 @@
+export { commandRunner as harborRunner } from "../command/runner.js";
