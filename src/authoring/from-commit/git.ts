@@ -6,16 +6,15 @@ import { fileError } from "../../files.js";
 import { formatBytes, LIMITS } from "../../limits.js";
 import { toText } from "../../text.js";
 import { ancestorsOf, isIgnored, isTreePath, type Tree, type TreeFile } from "../../tree/tree.js";
+import type { Versions } from "./ecosystem.js";
 
-export interface Commit {
+export interface Commit extends Versions {
   /** The name of the repository's folder. */
   repository: string;
   id: string;
   /** The first parent, and for a merge the others. */
   parents: string[];
   message: string;
-  before: Tree;
-  after: Tree;
   /** Their files are in neither tree. */
   submodules: string[];
 }
@@ -35,7 +34,7 @@ export async function readCommit(repo: string, revision: string, signal?: AbortS
   const git = gitIn(dir, repo, signal);
   const id = await resolveCommit(git, revision);
   if (!id) throw new InputError(`${repo}: ${JSON.stringify(revision)} doesn't name exactly one commit`);
-  const { parents, message } = parseCommit(await git(["cat-file", "commit", id]));
+  const { parents, message, date } = parseCommit(await git(["cat-file", "commit", id]));
   const [parent] = parents;
   if (!parent) throw new TaskError("it is the first commit, so there is no tree before it");
   if (!(await resolveCommit(git, parent))) {
@@ -52,6 +51,7 @@ export async function readCommit(repo: string, revision: string, signal?: AbortS
     id,
     parents,
     message,
+    date,
     before: toTree(before, blobs),
     after: toTree(after, blobs),
     submodules: links(before).map((entry) => entry.path),
@@ -105,15 +105,16 @@ async function resolveCommit(git: Git, revision: string): Promise<string | undef
   return object && lookUp(`${object}^{commit}`);
 }
 
-function parseCommit(raw: Buffer): Pick<Commit, "parents" | "message"> {
+function parseCommit(raw: Buffer): Pick<Commit, "parents" | "message" | "date"> {
   const end = raw.includes("\n\n") ? raw.indexOf("\n\n") : raw.length;
   const header = raw.toString("latin1", 0, end);
   const body = raw.subarray(end + 2);
   const parents = [...header.matchAll(/^parent ([\da-f]+)$/gm)].map((match) => match[1] as string);
+  const date = new Date(Number(/^committer .*> (\d{1,11}) \S+$/m.exec(header)?.[1] ?? 0) * 1000);
   try {
-    return { parents, message: new TextDecoder(/^encoding (.*)$/m.exec(header)?.[1]).decode(body) };
+    return { parents, date, message: new TextDecoder(/^encoding (.*)$/m.exec(header)?.[1]).decode(body) };
   } catch {
-    return { parents, message: body.toString() };
+    return { parents, date, message: body.toString() };
   }
 }
 

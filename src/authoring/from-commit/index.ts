@@ -14,8 +14,8 @@ import { withChanges } from "../../tree/tree.js";
 import { findQuotes } from "../leak/quotes.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
-import { pytestConfigIn } from "./config.js";
-import { type Environment, findEnvironment } from "./environment.js";
+import type { Baselines } from "./baselines.js";
+import { findEnvironment } from "./environment.js";
 import { type Spec, taskFiles } from "./files.js";
 import { StagedFolder } from "./folder.js";
 import { type Commit, readCommit } from "./git.js";
@@ -23,7 +23,7 @@ import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
 import { modelSpec, outlineSpec } from "./spec.js";
-import { Trial } from "./trial.js";
+import { runnerFor, Trial } from "./trial.js";
 
 export interface FromCommitOptions extends SandboxOptions {
   out: string;
@@ -71,14 +71,10 @@ async function makeTask(
     (options.setting ?? (hasRealSpec ? "covert" : "overt")) === "covert",
   );
   await using pool = await SandboxPool.open(options, undefined, options.signal);
-  const found = await findEnvironment(pool, commit, plan, say);
+  const found = await findEnvironment(pool, plan, say);
+  const { setup } = found.settings;
   if (options.trim) say("Trimming the tree");
-  const shape = await shapeTask(
-    () => Trial.open(pool, found.dockerfile, found.env),
-    plan,
-    found,
-    options.trim ?? false,
-  );
+  const shape = await shapeTask(() => Trial.open(pool, setup), plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);
   const spec = given ?? (await draftSpec(commit, plan, found, shape, options.model, pool.signal));
   folder.write(taskFiles(commit, plan, found, shape, spec));
@@ -103,7 +99,7 @@ async function makeTask(
     excluded_tests: [...found.settings.exclude],
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
-    notes: notesOn(commit, plan, shape, hasRealSpec),
+    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...(setup.notes ?? [])],
     validation,
   };
 }
@@ -128,15 +124,15 @@ async function readSpec(path: string): Promise<Spec> {
 async function draftSpec(
   commit: Commit,
   plan: Plan,
-  found: Environment,
+  found: Baselines,
   shape: Shape,
   model: string | undefined,
   signal: AbortSignal,
 ): Promise<Spec> {
-  const { layout, roots } = plan;
-  const sources = { project: commit.repository, roots, isSource: (path: string) => layout.isSourceCode(path) };
+  const sources = { repository: commit.repository, language: plan.ecosystem.name, project: plan.project };
+  const { isConfiguration, isCode } = runnerFor(found.settings.setup).conventions;
   const changed = [...plan.tests].flatMap(([path, file]) =>
-    file && !isBinary(file.content) && !pytestConfigIn(found.tree, path) ? path : [],
+    file && !isBinary(file.content) && (isCode(path) || !isConfiguration(path)) ? path : [],
   );
   if (model) {
     const tests = [...new Set([...changed.filter((path) => found.suite.includes(path)), ...changed, ...found.suite])];

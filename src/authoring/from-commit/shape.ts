@@ -1,14 +1,10 @@
-import { posix } from "node:path";
-import { isPython } from "../../language/python/syntax/parse.js";
-import { isRunnerFile } from "../../testing/pytest/conventions.js";
 import { passesOf, tally } from "../../testing/tally.js";
-import { ancestorsOf, isWithin, type Tree, withChanges } from "../../tree/tree.js";
+import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
 import { trim } from "../trim.js";
-import { fileOf, isExcluded } from "./baselines.js";
-import type { Environment } from "./environment.js";
-import { listSuite, type Plan } from "./plan.js";
-import { folderOf, importClosure, isPackage } from "./python.js";
-import type { Trial, TrialRun } from "./trial.js";
+import { type Baselines, isExcluded } from "./baselines.js";
+import { folderOf } from "./paths.js";
+import type { Plan } from "./plan.js";
+import { runnerFor, type Trial, type TrialRun } from "./trial.js";
 
 /** What the agent sees, and what is hidden from it. */
 export interface Shape {
@@ -22,19 +18,18 @@ export interface Shape {
   showsBug: boolean;
 }
 
-const SHARED_MODULE = /^_*(utils?|helpers?|compat|common|base|core|constants|errors|exceptions|types|typing)\.py$/;
-
 export async function shapeTask(
   open: () => Promise<Trial>,
   plan: Plan,
-  found: Environment,
+  found: Baselines,
   trimmed: boolean,
 ): Promise<Shape> {
-  const { layout, fix, covert } = plan;
+  const { project, fix, covert } = plan;
+  const { setup } = found.settings;
   const overlay: Tree = new Map([...plan.tests].flatMap(([path, file]) => (covert && file ? [[path, file]] : [])));
-  const wholeRepo = covert ? withChanges(plan.parent, found.generated) : found.tree;
+  const wholeRepo = covert ? withChanges(plan.parent, setup.generated) : found.tree;
   const publicFiles = plan.publicSuite.filter((path) => found.suite.includes(path));
-  const paths = listSuite(layout, wholeRepo, publicFiles);
+  const paths = project.listSuite(wholeRepo, publicFiles);
   const whole = { wholeRepo, repo: wholeRepo, overlay, public: paths, hidden: [], showsBug: true };
   if (!covert && !trimmed) return whole;
 
@@ -56,15 +51,16 @@ export async function shapeTask(
   };
   const repo = trimmed ? await trim(wholeRepo, keptFiles(plan, found, wholeRepo), holds) : wholeRepo;
   const changed = found.suite.filter((path) => overlay.has(path));
+  const fixedFiles = [...new Set(found.fixed.flatMap((id) => runnerFor(setup).fileOf(id) ?? paths))];
   return {
     ...whole,
     repo,
-    hidden: !covert ? [] : changed.length > 0 ? changed : [...new Set(found.fixed.map(fileOf))],
+    hidden: !covert ? [] : changed.length > 0 ? changed : fixedFiles,
     showsBug: !publicRuns || tally(passesOf(publicRuns.gold), publicRuns.before).failed.length > 0,
   };
 }
 
-function alike(run: TrialRun, model: TrialRun, { settings }: Environment): boolean {
+function alike(run: TrialRun, model: TrialRun, { settings }: Baselines): boolean {
   const summary = ({ tests, uncollected, finished }: TrialRun) => {
     const counts = (id: string) => !isExcluded(id, settings.exclude);
     const results = [...tests].flatMap(([id, { outcome }]) => (counts(id) ? `${id} ${outcome}` : []));
@@ -73,26 +69,17 @@ function alike(run: TrialRun, model: TrialRun, { settings }: Environment): boole
   return summary(run) === summary(model);
 }
 
-/** The suite, and the source that any correct fix may build on, whether or not the tests reach it. */
-function keptFiles({ layout, fix, roots }: Plan, found: Environment, repo: Tree): (path: string) => boolean {
+/** The suite and its settings, the files of the fix, and all that these need before the fix or after it. */
+function keptFiles({ project, fix }: Plan, found: Baselines, repo: Tree): (path: string) => boolean {
+  const { setup } = found.settings;
+  const { isConfiguration } = runnerFor(setup).conventions;
   const governsSuite = (path: string) =>
-    isRunnerFile(path) && found.suite.some((each) => isWithin(each, folderOf(path)));
-  const nearFix = (path: string) => [...fix.keys()].some((each) => isWithin(each, folderOf(path)));
-  const seeds = [
-    ...found.suite,
-    ...fix.keys(),
-    ...found.generated.keys(),
-    ...[...repo.keys()].filter(
-      (path) =>
-        governsSuite(path) || (SHARED_MODULE.test(posix.basename(path)) && layout.isSourceCode(path) && nearFix(path)),
-    ),
-  ];
-  const inits = seeds.flatMap(ancestorsOf).map((folder) => `${folder}/__init__.py`);
-  const trees = [repo, withChanges(found.tree, fix)];
-  const kept = new Set(trees.flatMap((tree) => [...importClosure(tree, roots, [...seeds, ...inits])]));
-  const isPackageData = (path: string) => {
-    const owner = ancestorsOf(path).findLast((folder) => isPackage(repo, folder));
-    return !isPython(path) && !layout.isTest(path) && kept.has(`${owner}/__init__.py`);
-  };
-  return (path) => kept.has(path) || isPackageData(path);
+    isConfiguration(path) && found.suite.some((each) => isWithin(each, folderOf(path)));
+  const seeds = [...found.suite, ...fix.keys(), ...setup.generated.keys(), ...[...repo.keys()].filter(governsSuite)];
+  const needs = [repo, withChanges(found.tree, fix)].map((tree) => {
+    if (project.neededWith) return project.neededWith(tree, seeds);
+    const imported = project.importClosure(tree, seeds);
+    return (path: string) => imported.has(path);
+  });
+  return (path) => needs.some((isNeeded) => isNeeded(path));
 }

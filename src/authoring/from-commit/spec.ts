@@ -1,17 +1,17 @@
 import { InputError } from "../../errors.js";
 import { type ListedSite, listSites } from "../../grading/root-cause.js";
-import { isPython } from "../../language/python/syntax/parse.js";
 import { complete, RequestRejected } from "../../model/complete.js";
 import type { Tree } from "../../tree/tree.js";
-import { importClosure, textOf } from "./python.js";
+import type { Project } from "./ecosystem.js";
+import { textOf } from "./paths.js";
 
 /** All that a spec is drafted from. The fix, and the commit's message and docs, have no place in it. */
 export interface Sources {
-  project: string;
+  repository: string;
+  language: string;
+  project: Pick<Project, "importClosure" | "isSourceCode" | "isPublic">;
   /** The tree before the fix, with the tests laid in. */
   tree: Tree;
-  roots: readonly string[];
-  isSource(path: string): boolean;
   /** The most telling first. */
   tests: readonly string[];
 }
@@ -19,7 +19,9 @@ export interface Sources {
 const API_CHARS = 40_000;
 const TEST_CHARS = 120_000;
 
-const SYSTEM = `You write the specification of a Python project for an engineer who must bring its code in line with it.
+const instructions = (
+  language: string,
+) => `You write the specification of a ${language} project for an engineer who must bring its code in line with it.
 You are given its public API and its tests. The engineer may not see those tests, so the specification must settle all
 that they check: state each rule in general terms, with exact names, messages and formats where a test relies on them.
 Describe the intended behaviour only. Don't mention the tests, quote their code, name them or reuse their example values,
@@ -35,7 +37,7 @@ export async function outlineSpec(sources: Sources): Promise<string> {
   });
   const intro =
     "This is a draft outline of the public API. The code must behave as its documentation and tests describe.";
-  return `# ${sources.project}\n\n${intro}\n\n${api}`.trimEnd().concat("\n");
+  return `# ${sources.repository}\n\n${intro}\n\n${api}`.trimEnd().concat("\n");
 }
 
 /** `old` is the tree with the tests as they were, so that what is new in a long file is never the part that is cut. */
@@ -48,8 +50,8 @@ export async function modelSpec(model: string, sources: Sources, old: Tree, sign
     const text = excerpt(textOf(sources.tree, path), textOf(old, path));
     return `<file path=${JSON.stringify(path)}>\n${text}</file>\n`;
   });
-  const prompt = `# The public API of ${sources.project}\n\n${api}\n# Its tests\n\n${fitting(files, TEST_CHARS)}`;
-  const { text } = await complete(model, { system: SYSTEM, prompt, signal }).catch((error) => {
+  const prompt = `# The public API of ${sources.repository}\n\n${api}\n# Its tests\n\n${fitting(files, TEST_CHARS)}`;
+  const { text } = await complete(model, { system: instructions(sources.language), prompt, signal }).catch((error) => {
     throw error instanceof RequestRejected ? new InputError(`${model} wrote no spec: ${error.message}`) : error;
   });
   const spec = text.trim().replace(/^```(?:markdown|md)\n(.*)\n```$/s, "$1");
@@ -59,9 +61,10 @@ export async function modelSpec(model: string, sources: Sources, old: Tree, sign
 
 /** The modules that the tests import, nearest first. Which modules the fix changes has no bearing on it. */
 async function describeApi(sources: Sources, describe: (site: ListedSite) => string): Promise<string> {
-  const { tree, roots, tests, isSource } = sources;
-  const imported = [...importClosure(tree, roots, tests)].filter(isSource);
-  const modules = imported.length > 0 ? imported : [...tree.keys()].filter((path) => isPython(path) && isSource(path));
+  const { tree, tests, project } = sources;
+  const isSource = (path: string) => project.isSourceCode(path);
+  const imported = [...project.importClosure(tree, tests)].filter(isSource);
+  const modules = imported.length > 0 ? imported : [...tree.keys()].filter(isSource);
   const entries: string[] = [];
   for (const file of modules) {
     const sites = await listSites(tree, [file]);
@@ -69,7 +72,7 @@ async function describeApi(sources: Sources, describe: (site: ListedSite) => str
     const shown = sites.filter(
       ({ symbol = "", kind }) =>
         kind !== "variable" &&
-        symbol.split(".").every((name) => !name.startsWith("_") || /^__\w+__$/.test(name)) &&
+        symbol.split(".").every((name) => project.isPublic(name)) &&
         !functions.some((outer) => symbol.startsWith(`${outer.symbol}.`)),
     );
     if (shown.length > 0) entries.push(`## ${file}\n\n`, ...shown.map((site) => `${describe(site)}\n`), "\n");

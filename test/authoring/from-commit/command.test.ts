@@ -206,12 +206,12 @@ describe("a commit is refused, and leaves nothing,", () => {
     [
       "if its own test fails with the fix",
       { "calc.py": FIXED, "test_calc.py": `${EVEN + ODD}\n\ndef test_wrong():\n    assert half(1) == 9\n` },
-      /adds or changes fail with the fix in place: test_calc.py::test_wrong$/,
+      /adds or changes fail with the fix in place: test_calc.py::test_wrong\n.*assert 0.5 == 9/,
     ],
     [
       "if it breaks an old test",
       { "calc.py": "def half(n):\n    return 1.5\n", "test_calc.py": EVEN + ODD },
-      /pass before it fail with the fix in place: test_calc.py::test_even$/,
+      /pass before it fail with the fix in place: test_calc.py::test_even\n.*assert 1.5 == 2/,
     ],
     ["if it doesn't import", { "calc.py": "import absent" }, /with the fix in place.*No module named 'absent'/],
     [

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { listSuite, planCommit } from "../../../src/authoring/from-commit/plan.js";
+import { planCommit } from "../../../src/authoring/from-commit/plan.js";
 import { InputError } from "../../../src/errors.js";
 import { commitOf, type Edits } from "./repos.js";
 
@@ -10,7 +10,7 @@ const FIX = { "pkg/core.py": "2" };
 function plan(parent: Edits, edits: Edits, given: string[] = []) {
   const commit = commitOf(parent, edits);
   const made = planCommit(commit, given, false);
-  return { ...made, listed: listSuite(made.layout, commit.after, made.suite) };
+  return { ...made, listed: made.project.listSuite(commit.after, made.suite) };
 }
 
 describe("the suite", () => {
@@ -81,8 +81,9 @@ test.each<[string, string[]]>([
   ["src/pkg/__init__.py", ["src"]],
   ["lib/pkg.py", ["lib"]],
   ["python/src/pkg/space/core.py", ["python/src"]],
-])("the import path for %s is %j", (path, roots) => {
-  expect(plan({ [path]: "1", "tests/test_a.py": TEST }, { [path]: "2" }).roots).toEqual(roots);
+])("the import path for %s is %j", async (path, roots) => {
+  const { project, suite } = plan({ [path]: "1", "tests/test_a.py": TEST }, { [path]: "2" });
+  expect((await project.setups(suite))[0]?.tests.env.PYTHONPATH?.split(":") ?? []).toEqual(roots);
 });
 
 test("a commit with no source change, no tests or nothing to hide is refused", () => {

@@ -49,5 +49,14 @@ export function treeWith(edits: Edits, tree: Tree = new Map()): Tree {
 export function commitOf(parent: Edits, edits: Edits): Commit {
   const before = treeWith(parent);
   const after = treeWith(edits, before);
-  return { repository: "project", id: "b", parents: ["a"], message: "Fix", before, after, submodules: [] };
+  return {
+    repository: "project",
+    id: "b",
+    parents: ["a"],
+    message: "Fix",
+    date: new Date("2024-05-06T07:08:09Z"),
+    before,
+    after,
+    submodules: [],
+  };
 }

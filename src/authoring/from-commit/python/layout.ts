@@ -1,27 +1,20 @@
 import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isPython } from "../../language/python/syntax/parse.js";
-import { isRunnerFile, isTestModule } from "../../testing/pytest/conventions.js";
-import { toText } from "../../text.js";
-import { matcher } from "../../tree/globs.js";
-import { ancestorsOf, isWithin, type Tree } from "../../tree/tree.js";
+import { isPython } from "../../../language/python/syntax/parse.js";
+import { isRunnerFile, isTestModule } from "../../../testing/pytest/conventions.js";
+import { toText } from "../../../text.js";
+import { matcher } from "../../../tree/globs.js";
+import { ancestorsOf, isWithin, type Tree } from "../../../tree/tree.js";
+import type { Role } from "../ecosystem.js";
+import { ASIDE, folderOf, isNotice, NOTICE, NOTICE_FOLDER, PROSE, textOf } from "../paths.js";
 import { pytestConfig, pytestConfigIn, wordsOf } from "./config.js";
-import { folderOf, isPackage, textOf } from "./python.js";
-
-/** What becomes of a file that the commit changes: part of the suite, part of the gold patch, or left as it was. */
-export type Role = "test" | "source" | "other";
+import { isPackage } from "./imports.js";
 
 const TEST_FOLDER = /^_*(testing|specs?|(unit)?tests?([-_].+|suite|cases)?|.+[-_]tests?)_*$/i;
 const SURE_TEST_FOLDER = /^_*(tests|test[-_]?(data|files))_*$/i;
 const ODD_TEST_NAME = /^(tests?([-_].*)?|test.*|.*[-_]tests?)\.py$/i;
 const TEST_HELPER = /^(conftest|test_?(utils?|helpers?|support))\.py$/;
-const ASIDE =
-  /^(\.[^/]*|docs?|documentation|examples?|samples?|demos?|bench(marks?)?|perf(ormance)?|man|ci|debian|requirements)\//i;
 const BUILD_SCRIPT = /^(setup|noxfile|tasks|fabfile|pavement|dodo|versioneer)\.py$/;
-const NOTICE =
-  /^(readme|change[-_]?(s|log)|history|news|release[-_]?notes|whats[-_]?new|authors|contribut(ing|ors)|todo)([-_.].*)?$/i;
-const NOTICE_FOLDER = /^(change(s|logs?)(\.d)?|news(fragments|\.d)?|release[-_]?notes|docs?)$/i;
-const PROSE = /\.(md|markdown|rst|adoc)$/i;
 
 /** Tells a repository's tests from its source and from all else, by names and contents. Nothing is run. */
 export class Layout {
@@ -108,14 +101,11 @@ export class Layout {
   }
 
   roleOf(path: string): Role {
-    const name = posix.basename(path);
     if (this.isAside(path)) return "other";
     const testFolder = this.testFolderOf(path);
     // Below the top of a test folder, a file of any name is data.
     const isData = testFolder !== undefined && testFolder !== folderOf(path);
-    if (!isPython(path) && NOTICE.test(name) && /^[^.]*(\.(txt|md|markdown|rst|adoc|html))?$/i.test(name) && !isData) {
-      return "other";
-    }
+    if (isNotice(path) && !isData) return "other";
     if (this.isTest(path)) return "test";
     if (isRunnerFile(path)) {
       return isDeepStrictEqual(pytestConfigIn(this.before, path), pytestConfigIn(this.after, path)) ? "other" : "test";

@@ -1,18 +1,7 @@
 import { posix } from "node:path";
-import { isPython } from "../../language/python/syntax/parse.js";
-import { decodeText } from "../../language/text.js";
-import type { Tree } from "../../tree/tree.js";
-
-/** A file's text. Empty for a link, or a file that isn't there. */
-export function textOf(tree: Tree, path: string): string {
-  const file = tree.get(path);
-  return file && file.mode !== "120000" ? decodeText(file.content) : "";
-}
-
-/** "" for the root. */
-export function folderOf(path: string): string {
-  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
-}
+import { isPython } from "../../../language/python/syntax/parse.js";
+import type { Tree } from "../../../tree/tree.js";
+import { folderOf, textOf } from "../paths.js";
 
 export function isPackage(tree: Tree, folder: string): boolean {
   return folder !== "" && tree.has(`${folder}/__init__.py`);

@@ -1,12 +1,13 @@
 import { posix } from "node:path";
-import { isTreePath, pathsWithin, type Tree, type TreeFile, textFile } from "../../tree/tree.js";
+import { isTreePath, pathsWithin, type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
+import { folderOf, textOf } from "../paths.js";
 import { wordsOf } from "./config.js";
 import type { Declared } from "./declared.js";
-import { folderOf, isPackage, textOf } from "./python.js";
+import { isPackage } from "./imports.js";
 import { normalName } from "./requirement.js";
 
 /** What it takes to run a suite from a bare tree, with no plugin but those that the tests need. */
-export interface Setup {
+export interface PytestSetup {
   /** The project's `addopts`, and those of them that stay. */
   declaredOptions: readonly string[];
   options: readonly string[];
@@ -21,7 +22,7 @@ const TAKES_A_PATH = /^(-[ckmpo]|--(ignore|ignore-glob|deselect|rootdir|confcutd
 const UNWANTED = /^(--junit-?xml|--pdb|--lf|--last-failed|--sw|--stepwise|--pyargs|--numprocesses|--dist|-n\w*)(=|$)/;
 const VERSION_FILE = /\b(?:version[-_]file|write_to)["']?\s*[=:]\s*["']([^"'\n]+\.py)["']/g;
 
-export function firstSetup(tree: Tree, addopts: unknown, { version = "0.0.0" }: Declared): Setup {
+export function firstSetup(tree: Tree, addopts: unknown, { version = "0.0.0" }: Declared): PytestSetup {
   const declaredOptions = wordsOf(addopts);
   // A path among the options would add to the suite.
   const isPath = (word: string, at: number) =>
@@ -45,7 +46,7 @@ export function firstSetup(tree: Tree, addopts: unknown, { version = "0.0.0" }: 
 }
 
 /** The setup that mends what pytest complained of, or undefined if this is none of the known complaints. */
-export function remedy(setup: Setup, output: string, declared: Declared, root: string): Setup | undefined {
+export function remedy(setup: PytestSetup, output: string, declared: Declared, root: string): PytestSetup | undefined {
   const unknown = /error: unrecognized arguments: (.*)/.exec(output)?.[1]?.split(" ") ?? [];
   const plugin = /Error importing plugin "([^"]+)"/.exec(output)?.[1];
   const unknownSetting = output.includes("Unknown config option");
@@ -73,7 +74,7 @@ export function remedy(setup: Setup, output: string, declared: Declared, root: s
 }
 
 /** The task's `tests.args`. */
-export function argumentsFor({ declaredOptions, options, args }: Setup): string[] {
+export function argumentsFor({ declaredOptions, options, args }: PytestSetup): string[] {
   if (options.length === declaredOptions.length) return [...args];
   const quoted = options.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`));
   return ["-o", `addopts=${quoted.join(" ")}`, ...args];

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { argumentsOf, descendants, field, type Node, nodesOfType } from "../../language/python/syntax/node.js";
-import { parsePython } from "../../language/python/syntax/parse.js";
-import type { Tree } from "../../tree/tree.js";
+import { argumentsOf, descendants, field, type Node, nodesOfType } from "../../../language/python/syntax/node.js";
+import { parsePython } from "../../../language/python/syntax/parse.js";
+import type { Tree } from "../../../tree/tree.js";
+import { folderOf, textOf } from "../paths.js";
 import { linesOf, readConfig, type Table, tableAt } from "./config.js";
-import { folderOf, textOf } from "./python.js";
 import { normalName, parseRequirement, type Requirement } from "./requirement.js";
 
 /** What a project says that it is and needs. */

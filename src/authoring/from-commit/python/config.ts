@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parse } from "smol-toml";
-import { ancestorsOf, isWithin, type Tree } from "../../tree/tree.js";
-import { textOf } from "./python.js";
+import { ancestorsOf, isWithin, type Tree } from "../../../tree/tree.js";
+import { textOf } from "../paths.js";
 
 export type Table = Record<string, unknown>;
 
