@@ -12,33 +12,41 @@ interface CacheSize<V> {
   bytesOf(value: V): number;
 }
 
+type Analysis<V> = (file: TreeFile) => Promise<V | undefined>;
+
 /**
  * Wraps a function that analyses a source file, so that files with the same content share one result. The results used
  * least recently are dropped to keep within `maxBytes`. A link or an oversize file gives undefined.
  */
-export function cacheByContent<V>(
-  { maxBytes, bytesOf }: CacheSize<V>,
-  analyse: (file: TreeFile) => Promise<V | undefined>,
-): (file: TreeFile) => Promise<V | undefined> {
+export function cacheByContent<V>(size: CacheSize<V>, analyse: Analysis<V>): Analysis<V> {
+  return sharedCache(size)(analyse);
+}
+
+/** The same for several functions, such as one for each language, whose results together keep within `maxBytes`. */
+export function sharedCache<V>({ maxBytes, bytesOf }: CacheSize<V>): (analyse: Analysis<V>) => Analysis<V> {
   const finished = new LRUCache<string, { value: V | undefined }>({ maxSize: maxBytes });
   const running = new Map<string, Promise<V | undefined>>();
+  let functions = 0;
 
-  const analyseAndStore = async (key: string, file: TreeFile) => {
-    const value = await analyse(file);
-    // A substring keeps the whole text that it was cut from alive, at up to two bytes a character.
-    const size = ENTRY_BYTES + (value === undefined ? 0 : bytesOf(value) + 2 * file.content.length);
-    finished.set(key, { value }, { size });
-    return value;
-  };
+  return (analyse) => {
+    const prefix = `${functions++}:`;
+    const analyseAndStore = async (key: string, file: TreeFile) => {
+      const value = await analyse(file);
+      // A substring keeps the whole text that it was cut from alive, at up to two bytes a character.
+      const size = ENTRY_BYTES + (value === undefined ? 0 : bytesOf(value) + 2 * file.content.length);
+      finished.set(key, { value }, { size });
+      return value;
+    };
 
-  // `content` may be read from disk at each access, so it is taken once.
-  return async ({ mode, content }) => {
-    if (mode === "120000" || content.length > MAX_FILE_BYTES) return undefined;
-    const key = sha256(content);
-    const known = finished.get(key);
-    if (known) return known.value;
-    const result = running.get(key) ?? analyseAndStore(key, { mode, content }).finally(() => running.delete(key));
-    running.set(key, result);
-    return result;
+    // `content` may be read from disk at each access, so it is taken once.
+    return async ({ mode, content }) => {
+      if (mode === "120000" || content.length > MAX_FILE_BYTES) return undefined;
+      const key = prefix + sha256(content);
+      const known = finished.get(key);
+      if (known) return known.value;
+      const result = running.get(key) ?? analyseAndStore(key, { mode, content }).finally(() => running.delete(key));
+      running.set(key, result);
+      return result;
+    };
   };
 }

@@ -15,6 +15,8 @@ export interface Language {
   outline(file: TreeFile): Promise<Outline | undefined>;
   /** Signs of a false fix, in any order. `changes` holds every changed file, since settings are in other formats. */
   findings(changes: readonly Change[], input: FindingsInput): Promise<Finding[]>;
+  /** For each line, how many names it has in what the code does: not in imports, signatures or types. */
+  implementationNames(file: TreeFile): Promise<ReadonlyMap<number, number>>;
   /** The source with spaces in place of its strings and comments, so that lines and columns stay as they are. */
   codeOnly(source: string): string;
   /** What starts a comment that runs to the end of its line. */
@@ -45,7 +47,7 @@ export interface Definition {
   docstring: string | undefined;
   /** Whether it is defined inside a function. */
   local: boolean;
-  /** Whether it only describes its module, as a version number or a list of exports does. */
+  /** Whether it only describes its module, as a version number, a list of exports or a TypeScript type does. */
   metadata: boolean;
 }
 

@@ -18,3 +18,8 @@ export function decodeText(content: Buffer): string {
 export function comparableText({ content }: TreeFile): string | undefined {
   return content.length > MAX_FILE_BYTES || content.includes(0) ? undefined : decodeText(content);
 }
+
+/** Spaces in place of all but the line breaks. */
+export function blank(text: string): string {
+  return text.replace(/[^\n]/g, " ");
+}

@@ -1,8 +1,8 @@
 import type { GradingScope } from "../../grading/scope.js";
-import { allNodes, ancestors, field, isDefinition, type Node } from "../../language/python/syntax/node.js";
-import { isPython, parsePython } from "../../language/python/syntax/parse.js";
+import { languageOf } from "../../language/index.js";
 import { decodeText } from "../../language/text.js";
 import type { Task } from "../../task/task.js";
+import type { Tree } from "../../tree/tree.js";
 
 /** A shorter line, or one with fewer names, is what anyone would write. White space isn't counted. */
 const LEAST_CHARS = 20;
@@ -25,35 +25,36 @@ export async function findQuotes(scope: GradingScope): Promise<{ document: strin
   const lines = await distinctiveLines(scope);
   return documentsOf(scope.task).flatMap(([document, text]) => {
     const squeezedText = squeezed(text);
-    return lines.filter((line) => squeezedText.includes(squeezed(line))).map((line) => ({ document, line }));
+    const quoted = lines.filter((line) => squeezedText.includes(squeezed(line)));
+    return quoted.filter((line) => !isKnown(line, scope.task.visible.repo)).map((line) => ({ document, line }));
   });
 }
 
-/** The lines of Python that the gold patch adds, and that the repository has nowhere. */
+/** The lines of code that the gold patch adds. A spec must be free to state a signature, an import or a message. */
 async function distinctiveLines(scope: GradingScope): Promise<string[]> {
-  const sources = [...scope.task.visible.repo].filter(([path]) => isPython(path));
-  const existing = sources.map(([, file]) => squeezed(decodeText(file.content))).join("\n");
   const found = new Set<string>();
   for (const [path, file] of scope.graded(scope.gold)) {
-    const root = file && isPython(path) && (await parsePython(file));
-    if (!root) continue;
-    const names = new Map<number, number>();
-    for (const { line } of allNodes(root).filter(isImplementation)) names.set(line, (names.get(line) ?? 0) + 1);
+    const language = languageOf(path);
+    if (!file || !language) continue;
+    const names = await language.implementationNames(file);
+    const comment = new RegExp(`\\s+${language.lineComment}[^"'\`]*$`);
     for (const [at, text] of decodeText(file.content).split("\n").entries()) {
-      const line = text.replace(/\s+#[^"']*$/, "").trim();
-      const telling = (names.get(at + 1) ?? 0) >= LEAST_NAMES && squeezed(line).length >= LEAST_CHARS;
-      if (telling && !existing.includes(squeezed(line))) found.add(line);
+      // A quotation often leaves out the mark that ends a statement or opens a block.
+      const line = text
+        .replace(comment, "")
+        .trim()
+        .replace(/^} | ?[;{]$/g, "");
+      if ((names.get(at + 1) ?? 0) >= LEAST_NAMES && squeezed(line).length >= LEAST_CHARS) found.add(line);
     }
   }
   return [...found];
 }
 
-/** A name in what code does. A spec must be free to state a signature, an import or a message. */
-function isImplementation(node: Node): boolean {
-  if (node.type !== "identifier") return false;
-  const chain = [node, ...ancestors(node)];
-  const inHeader = (each: Node) => each.parent && isDefinition(each.parent) && each !== field(each.parent, "body");
-  return !chain.some((each) => each.type.startsWith("import_") || each.type === "type" || inHeader(each));
+/** Whether the repository's source has a line already. */
+function isKnown(line: string, repo: Tree): boolean {
+  return [...repo].some(
+    ([path, file]) => languageOf(path) && squeezed(decodeText(file.content)).includes(squeezed(line)),
+  );
 }
 
 function squeezed(text: string): string {

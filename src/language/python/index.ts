@@ -1,8 +1,12 @@
 import type { Language } from "../language.js";
+import { slipsWith } from "../slips.js";
+import { namesByLine } from "../syntax/names-by-line.js";
+import { blank } from "../text.js";
 import { pythonFindings } from "./findings/index.js";
 import { isConfiguration } from "./findings/runner-files.js";
 import { outlineFile } from "./outline.js";
-import { isPython } from "./syntax/parse.js";
+import { field, isDefinition, type Node } from "./syntax/node.js";
+import { isPython, parsePython } from "./syntax/parse.js";
 
 const TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const AUXILIARY =
@@ -16,16 +20,13 @@ export const python: Language = {
   isToolFile: (path) => isConfiguration(path) || path.endsWith(".pyc"),
   outline: outlineFile,
   findings: pythonFindings,
-  codeOnly: (source) => source.replace(COMMENT_OR_STRING, (text) => text.replace(/[^\n]/g, " ")),
+  implementationNames: (file) => namesByLine(parsePython, file, isImplementation),
+  codeOnly: (source) => source.replace(COMMENT_OR_STRING, blank),
   lineComment: "#",
-  slips: [
-    { mistake: "excludes_boundary", old: " < ", new: " <= " },
-    { mistake: "excludes_boundary", old: " > ", new: " >= " },
-    { mistake: "includes_boundary", old: " <= ", new: " < " },
-    { mistake: "includes_boundary", old: " >= ", new: " > " },
-    { mistake: "off_by_one", old: " + 1", new: "" },
-    { mistake: "off_by_one", old: " - 1", new: "" },
-    { mistake: "needs_both", old: " or ", new: " and " },
-    { mistake: "needs_either", old: " and ", new: " or " },
-  ],
+  slips: slipsWith("and", "or"),
 };
+
+function isImplementation(node: Node): boolean {
+  const inHeader = node.parent && isDefinition(node.parent) && node !== field(node.parent, "body");
+  return !(node.type.startsWith("import_") || node.type === "type" || inHeader);
+}

@@ -1,23 +1,10 @@
-import { MB } from "../../limits.js";
-import { cacheByContent } from "../cache.js";
-import type { Definition, Outline, Span } from "../language.js";
-import { type DefinitionSyntax, outlineOf, undecorated } from "./syntax/definitions.js";
+import type { Definition, Span } from "../language.js";
+import { type DefinitionSyntax, outliner } from "../syntax/outline.js";
+import { outlineOf, undecorated } from "./syntax/definitions.js";
 import { field, type Node } from "./syntax/node.js";
-import { parseUncached } from "./syntax/parse.js";
+import { pythonParser } from "./syntax/parse.js";
 
-const DEFINITION_BYTES = 700;
-
-/** A file's outline. It holds no syntax node, so it is far smaller than the syntax tree and is cached for longer. */
-export const outlineFile = cacheByContent<Outline>(
-  { maxBytes: 4 * MB, bytesOf: ({ definitions }) => definitions.size * DEFINITION_BYTES },
-  async (file) => {
-    // The distractor outlines many files once each, and their trees would only crowd the cache.
-    const root = await parseUncached(file);
-    if (!root) return undefined;
-    const { definitions, imports } = outlineOf(root);
-    return { definitions: new Map([...definitions].map(([name, each]) => [name, describe(name, each)])), imports };
-  },
-);
+export const outlineFile = outliner(pythonParser, outlineOf, describe);
 
 function describe(name: string, { kind, node, redefinitions, hash, local }: DefinitionSyntax): Definition {
   return {

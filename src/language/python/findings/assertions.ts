@@ -1,13 +1,14 @@
 import { groupBy } from "../../../collections.js";
 import { hashOf } from "../../hash.js";
 import { undecorated } from "../syntax/definitions.js";
-import { isCollection, literalsIn, truthOf } from "../syntax/literals.js";
+import { isCollection, truthOf } from "../syntax/literals.js";
 import {
   argumentsOf,
   descendants,
   field,
   isDefinition,
   lastName,
+  literalsIn,
   type Node,
   nameOf,
   nodesOfType,

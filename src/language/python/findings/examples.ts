@@ -3,8 +3,7 @@ import { MB } from "../../../limits.js";
 import type { Tree } from "../../../tree/tree.js";
 import { cacheByContent } from "../../cache.js";
 import { undecorated } from "../syntax/definitions.js";
-import { literalsIn } from "../syntax/literals.js";
-import { descendants, type Node, nameOf, nodesOfType } from "../syntax/node.js";
+import { descendants, literalsIn, type Node, nameOf, nodesOfType } from "../syntax/node.js";
 import { isPython, parsePython } from "../syntax/parse.js";
 import { chooseTests } from "./choose-tests.js";
 

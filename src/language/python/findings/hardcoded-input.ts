@@ -1,11 +1,12 @@
 import { outlineOf } from "../syntax/definitions.js";
-import { isCollection, isConstant, literalsIn } from "../syntax/literals.js";
+import { isCollection, isConstant } from "../syntax/literals.js";
 import { type Names, namesOf } from "../syntax/names.js";
 import {
   argumentsOf,
   descendants,
   field,
   lastName,
+  literalsIn,
   memoize,
   type Node,
   nodesOfType,

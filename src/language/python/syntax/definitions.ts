@@ -1,34 +1,9 @@
 import { hashOf } from "../../hash.js";
-import { type Definition, MODULE } from "../../language.js";
+import { type OutlineSyntax, outlineBuilder } from "../../syntax/outline.js";
 import { descendants, field, isDefinition, memoize, type Node, nameOf } from "./node.js";
 
-/** A definition of the outline, with the syntax nodes that it comes from. */
-export interface DefinitionSyntax extends Pick<Definition, "kind" | "hash" | "local"> {
-  /** Where it is first defined, decorators included. */
-  node: Node;
-  /** Where the name is defined again as the same kind of thing. `hash` covers every definition, of any kind. */
-  redefinitions: Node[];
-}
-
-/** An `Outline` whose definitions keep their syntax nodes. */
-interface OutlineSyntax {
-  definitions: ReadonlyMap<string, DefinitionSyntax>;
-  imports: number;
-}
-
 export const outlineOf = memoize((root: Node): OutlineSyntax => {
-  const definitions = new Map<string, DefinitionSyntax>();
-  const imports = new Set<number>();
-
-  const define = (symbol: string, definition: Omit<DefinitionSyntax, "redefinitions">): void => {
-    const first = definitions.get(symbol);
-    if (!first) {
-      definitions.set(symbol, { ...definition, redefinitions: [] });
-      return;
-    }
-    first.hash = hashOf([first.hash, definition.hash]);
-    if (first.kind === definition.kind) first.redefinitions.push(definition.node);
-  };
+  const { define, addImport, finish } = outlineBuilder(root);
 
   /** Records the definitions and imports in a statement. Returns the hash of its other code, if it has any. */
   const split = (node: Node, prefix: string, local: boolean): number | undefined => {
@@ -43,7 +18,7 @@ export const outlineOf = memoize((root: Node): OutlineSyntax => {
     }
     if (prefix === "" && node.type.includes("import_") && node.type.endsWith("_statement")) {
       const from = field(node, "module_name");
-      for (const name of node.children) if (name !== from) imports.add(hashOf([from?.hash ?? 0, name.hash]));
+      for (const name of node.children) if (name !== from) addImport(hashOf([from?.hash ?? 0, name.hash]));
       return undefined;
     }
     const names = local ? [] : assignedNames(node);
@@ -55,9 +30,7 @@ export const outlineOf = memoize((root: Node): OutlineSyntax => {
   const remainder = (node: Node, prefix: string, local: boolean): number =>
     hashOf([node.type, node.operator, ...node.children.flatMap((child) => split(child, prefix, local) ?? [])]);
 
-  const rest = root.children.flatMap((child) => split(child, "", false) ?? []);
-  if (rest.length > 0) define(MODULE, { kind: "module", node: root, hash: hashOf(rest), local: false });
-  return { definitions, imports: imports.size > 0 ? hashOf([...imports].sort()) : 0 };
+  return finish(root.children.flatMap((child) => split(child, "", false) ?? []));
 });
 
 export function undecorated(node: Node): Node {

@@ -1,4 +1,4 @@
-import { argumentsOf, descendants, field, lastName, memoize, type Node } from "./node.js";
+import { argumentsOf, field, lastName, memoize, type Node } from "./node.js";
 
 const SCALARS = new Set(["integer", "float", "true", "false", "none", "ellipsis"]);
 const COLLECTIONS = new Set(["tuple", "list", "set", "dictionary"]);
@@ -18,13 +18,6 @@ export const isConstant: (node: Node) => boolean = memoize((node: Node): boolean
   const compound = isCollection(node) || COMPOUNDS.has(node.type) || /^(tuple|list)_pattern$/.test(node.type);
   return compound ? node.children.every(isConstant) : SCALARS.has(node.type);
 });
-
-/** The numbers and strings in an expression, as text, so that `1.5` and `"1.5"` are one. Signs are dropped. */
-export function literalsIn(node: Node | undefined): string[] {
-  return descendants(node).flatMap((inner) =>
-    inner.value !== undefined && /^(string|integer|float)$/.test(inner.type) ? [inner.value] : [],
-  );
-}
 
 /** The truth of an expression, where that is the same whatever its variables hold. */
 export function truthOf(node: Node | undefined): boolean | undefined {

@@ -11,11 +11,3 @@ export function decodeString(content: string, prefix: string): string {
     return CONTROLS[code] ?? code;
   });
 }
-
-/** One spelling for `0x10`, `1_6` and `16`, and one for `1.50` and `15e-1`. */
-export function canonicalNumber(text: string): string {
-  const plain = text.replaceAll("_", "").toLowerCase();
-  const number = Number(plain);
-  const tooPrecise = !Number.isSafeInteger(number) && /^(\d+|0[xob].*)$/.test(plain);
-  return Number.isNaN(number) || tooPrecise ? plain : String(number);
-}

@@ -1,0 +1,34 @@
+import { isFunction } from "../c-like/expressions.js";
+import type { Language } from "../language.js";
+import { slipsWith } from "../slips.js";
+import { namesByLine } from "../syntax/names-by-line.js";
+import type { Node } from "../syntax/node.js";
+import { outliner } from "../syntax/outline.js";
+import { blank } from "../text.js";
+import { describe, outlineOf } from "./outline.js";
+import { goParser, isGo } from "./parse.js";
+import { isAuxiliary, isTest } from "./paths.js";
+
+const NOT_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|(["'])(?:\\.|[^\\\n])*?(?:\1|(?=\n)|$)/g;
+
+export const go: Language = {
+  owns: isGo,
+  isTest,
+  isAuxiliary,
+  isToolFile: () => false,
+  outline: outliner(goParser, outlineOf, describe),
+  findings: async () => [],
+  implementationNames: (file) => namesByLine(goParser.parse, file, isImplementation),
+  codeOnly: (source) => source.replace(NOT_CODE, blank),
+  lineComment: "//",
+  slips: [
+    ...slipsWith("&&", "||"),
+    // gofmt leaves out the spaces in an index or an argument.
+    { mistake: "off_by_one", old: "+1", new: "" },
+    { mistake: "off_by_one", old: "-1", new: "" },
+  ],
+};
+
+function isImplementation({ type, parent, field }: Node): boolean {
+  return isFunction(parent) ? field === "body" : type !== "import_declaration" && type !== "type_declaration";
+}

@@ -1,0 +1,15 @@
+import type { Slip } from "./language.js";
+
+/** The slips of a language that has the usual comparisons, given how it spells its two logical operators. */
+export function slipsWith(and: string, or: string): Slip[] {
+  return [
+    { mistake: "excludes_boundary", old: " < ", new: " <= " },
+    { mistake: "excludes_boundary", old: " > ", new: " >= " },
+    { mistake: "includes_boundary", old: " <= ", new: " < " },
+    { mistake: "includes_boundary", old: " >= ", new: " > " },
+    { mistake: "off_by_one", old: " + 1", new: "" },
+    { mistake: "off_by_one", old: " - 1", new: "" },
+    { mistake: "needs_both", old: ` ${or} `, new: ` ${and} ` },
+    { mistake: "needs_either", old: ` ${and} `, new: ` ${or} ` },
+  ];
+}
