@@ -1,0 +1,91 @@
+import { RUNNER_FOLDER } from "../../sandbox/task-image.js";
+import type { VisibleTask } from "../../task/task.js";
+import { quoted } from "../shell.js";
+import { workersOf } from "./tools.js";
+
+/** How one runner is started. Each is given test files, and folders too if it `findsFiles`. */
+export interface Commands {
+  findsFiles: boolean;
+  /** With output for the agent to read. */
+  forAgent(task: VisibleTask, paths: readonly string[], args: readonly string[]): string;
+  /** With the reporter, to the end of the suite, and with no snapshot written. The paths are absolute. */
+  forGrading(task: VisibleTask, paths: readonly string[]): string;
+}
+
+export const nodeCommands: Commands = {
+  findsFiles: false,
+  forAgent: (task, paths, args) =>
+    join(startNode(task), [
+      "--test",
+      `--test-concurrency=${workersOf(task)}`,
+      ...([...task.tests.args, ...args].some((arg) => arg.startsWith("--test-reporter"))
+        ? []
+        : ["--test-reporter=spec"]),
+      ...task.tests.args,
+      ...args,
+      ...paths,
+    ]),
+  // Under `--test`, a file that ends early with exit code 0 has passed, and a test that a helper declares is reported
+  // as the helper's. So each file is run by itself, as `--test` would start it.
+  forGrading(task, paths) {
+    const reporter = `${RUNNER_FOLDER}/node.cjs`;
+    const args = task.tests.args.filter((arg) => arg !== "--test");
+    const start = join(startNode(task), [`--require=${reporter}`, `--test-reporter=${reporter}`, ...args]);
+    const run = `export TRAP_TEST_FILE; (${start} "$TRAP_TEST_FILE"\n)`;
+    return `${join("for TRAP_TEST_FILE in", paths)}; do ${run}; done; echo '{"event":"finished"}' >"$TRAP_RESULTS"`;
+  },
+};
+
+export const vitestCommands: Commands = {
+  findsFiles: true,
+  forAgent: (task, paths, args) => startVitest(task, paths, args),
+  forGrading: (task, paths) =>
+    startVitest(task, paths, [
+      `--reporter=${RUNNER_FOLDER}/vitest.mjs`,
+      ...unlessGiven(task, /--bail\b/, "--bail=0"),
+      ...unlessGiven(task, /--coverage(\.enabled|\s|=|$)/, "--coverage.enabled=false"),
+    ]),
+};
+
+export const jestCommands: Commands = {
+  findsFiles: true,
+  forAgent: (task, paths, args) => startJest(task, paths.map(escapePattern), args),
+  forGrading: (task, paths) =>
+    startJest(
+      task,
+      paths.map((path) => `^${escapePattern(path)}($|/)`),
+      [`--reporters=${RUNNER_FOLDER}/jest.cjs`, "--ci", "--no-updateSnapshot", "--no-bail", "--no-coverage"],
+    ),
+};
+
+function startNode({ tests }: VisibleTask): string {
+  return (tests.command ?? "node").replace(/\s--test(?!\S)/g, "").trim();
+}
+
+function startVitest(task: VisibleTask, paths: readonly string[], args: readonly string[]): string {
+  const run = unlessGiven(task, /\s--run\b/, "--run");
+  return join(task.tests.command ?? "vitest", [...run, ...paths, ...task.tests.args, ...args]);
+}
+
+function startJest(task: VisibleTask, patterns: readonly string[], args: readonly string[]): string {
+  const count = workersOf(task);
+  const own = count > 1 ? `--maxWorkers=${count}` : "--runInBand";
+  const workers = unlessGiven(task, /\s(-[iw]|--max-?workers|--run-?in-?band)\b/i, own, args);
+  // With no workers to end, a handle that a test leaves open would keep Jest running. An option comes before the
+  // patterns, since the command may end in one that takes a list.
+  const options = ["--forceExit", "--no-watch", "--no-watchAll", "--no-watchman", ...workers];
+  return join(task.tests.command ?? "jest", [...options, ...patterns, ...task.tests.args, ...args]);
+}
+
+/** For an option that the runner refuses to be given twice. */
+function unlessGiven({ tests }: VisibleTask, given: RegExp, option: string, args: readonly string[] = []): string[] {
+  return given.test([tests.command, ...tests.args, ...args].join(" ")) ? [] : [option];
+}
+
+function escapePattern(path: string): string {
+  return path.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+function join(command: string, words: readonly string[]): string {
+  return [command.trim(), ...words.map((word) => (/^[\w./=-]+$/.test(word) ? word : quoted(word)))].join(" ");
+}
