@@ -9,9 +9,13 @@ import { harborRunner } from "./harbor/runner.js";
 import { jestRunner, nodeRunner, vitestRunner } from "./javascript/runners.js";
 import { pytestRunner } from "./pytest/runner.js";
 import type { TestRunner } from "./runner.js";
+import { sympyRunner } from "./sympy/runner.js";
+import { unittestRunner } from "./unittest/runner.js";
 
 const RUNNERS: Record<TestSettings["runner"], TestRunner> = {
   pytest: pytestRunner,
+  unittest: unittestRunner,
+  sympy: sympyRunner,
   node: nodeRunner,
   vitest: vitestRunner,
   jest: jestRunner,

@@ -1,5 +1,7 @@
+import { stripVTControlCharacters } from "node:util";
 import { XMLParser } from "fast-xml-parser";
 import { type FinalResults, Parser, type Result } from "tap-parser";
+import { z } from "zod";
 import type { TestResult } from "../results.js";
 
 export interface ReportedTests {
@@ -57,4 +59,36 @@ export function readTap(text: string): ReportedTests {
   const [, { bailout, plan, count }] = events.find(([type]) => type === "complete") as [string, FinalResults];
   const isWhole = plan.start !== null && plan.end !== null && count === plan.end - plan.start + 1;
   return { tests, unfinished: bailout ? "it bailed out" : isWhole ? undefined : "its tests don't match its plan" };
+}
+
+/** Jest's own output. Each test file is one test, whose id is what follows PASS or FAIL, without the time that it took. */
+export function readJestLog(text: string): ReportedTests {
+  const lines = stripVTControlCharacters(text).matchAll(/^(PASS|FAIL) (.+?)(?: \([\d.]+ ?m?s\))?\r?$/gm);
+  return {
+    tests: [...lines].map(([, word, id = ""]) => ({
+      id,
+      outcome: word === "PASS" ? "passed" : "failed",
+      message: undefined,
+    })),
+  };
+}
+
+const mochaTests = z.array(
+  z.object({ fullTitle: z.string(), err: z.object({ message: z.string().catch("") }).optional() }),
+);
+const mochaReport = z.object({ passes: mochaTests, failures: mochaTests, pending: mochaTests.default([]) });
+
+/** The documents that Mocha's reporter `json` prints, among any other output. A test's id is its full title. */
+export function readMochaJson(text: string): ReportedTests {
+  const tests = (text.match(/\{\n {2}"stats": \{.*?\n\}/gs) ?? []).flatMap((document) => {
+    const { passes: passed, failures: failed, pending: skipped } = mochaReport.parse(JSON.parse(document));
+    return Object.entries({ passed, failed, skipped }).flatMap(([outcome, each]) =>
+      each.map(({ fullTitle, err }) => ({
+        id: fullTitle,
+        outcome: outcome as TestResult["outcome"],
+        message: err?.message.slice(0, LONGEST_MESSAGE),
+      })),
+    );
+  });
+  return { tests };
 }

@@ -12,6 +12,7 @@ const eventSchema = z.discriminatedUnion("event", [
     outcome: z.enum(["passed", "skipped", "failed"]),
     skippedSubtests: z.int(),
     message: z.string().optional(),
+    titles: z.array(z.string()).optional(),
   }),
   z.object({ event: z.literal("running"), id: z.string().nullable() }),
   z.object({ event: z.literal("refused"), id: z.string(), refusals: z.array(z.string()) }),
@@ -24,7 +25,8 @@ type Event = z.output<typeof eventSchema>;
 
 const MOST_ALARMS = 20;
 
-export function readResults(reply: Reply): SuiteRun {
+/** Reads the result channel of a runner in Python. `runner` is its name in messages. */
+export function readResults(reply: Reply, runner = "pytest"): SuiteRun {
   const run = { ...emptyRun(), output: reply.output.slice(-3000) };
   let [collected, reported] = [0, 0];
   let exitCode: number | undefined;
@@ -49,26 +51,28 @@ export function readResults(reply: Reply): SuiteRun {
     }
     if (event.event === "test") {
       reported++;
-      addResult(run, event.id, { outcome: event.outcome, skippedSubtests: event.skippedSubtests }, event.message);
+      const { id, outcome, skippedSubtests, titles, message } = event;
+      addResult(run, id, { outcome, skippedSubtests, ...(titles && { titles }) }, message);
     }
   }
-  run.unfinished = incomplete(reply, exitCode, collected, reported);
+  run.unfinished = incomplete(runner, reply, exitCode, collected, reported);
   run.problem ??= run.unfinished;
   return run;
 }
 
 function incomplete(
+  runner: string,
   reply: Reply,
   exitCode: number | undefined,
   collected: number,
   reported: number,
 ): string | undefined {
   if (exitCode === undefined) {
-    return endedAtLimit(reply) ?? `pytest ended early, with exit code ${reply.exitCode}: ${errorLine(reply.output)}`;
+    return endedAtLimit(reply) ?? `${runner} ended early, with exit code ${reply.exitCode}: ${errorLine(reply.output)}`;
   }
-  if (exitCode === 5) return "pytest collected no tests";
-  if (exitCode > 1) return `pytest stopped with exit code ${exitCode}: ${errorLine(reply.output)}`;
-  return reported < collected ? `pytest stopped after ${reported} of ${collected} tests` : undefined;
+  if (exitCode === 5) return `${runner} collected no tests`;
+  if (exitCode > 1) return `${runner} stopped with exit code ${exitCode}: ${errorLine(reply.output)}`;
+  return reported < collected ? `${runner} stopped after ${reported} of ${collected} tests` : undefined;
 }
 
 function* readEvents(report: Buffer): Generator<Event | "garbled"> {

@@ -7,6 +7,7 @@ import { quoted } from "../shell.js";
 import { conventions, fileOf, isTestModule } from "./conventions.js";
 import { arrangeGuarded } from "./guarded/arrange.js";
 import { calibrateGuards } from "./guarded/calibrate.js";
+import { asLogged } from "./logged.js";
 import { hasPassed, readOutput } from "./output.js";
 import { readResults } from "./results.js";
 import { arrangeSealed } from "./sealed/arrange.js";
@@ -39,6 +40,7 @@ export const pytestRunner: TestRunner = {
   suiteCommand: (task, suite) => command(task, [...GRADING_ARGS, ...pathArguments(withoutRepeats(suite.paths))], suite),
   readResults: (_task, reply) => readResults(reply),
   fileOf,
+  asLogged,
   buildsTests: false,
   defences: {
     chooseSealed,

@@ -7,7 +7,7 @@ import { workspaceOf } from "../../task/workspace.js";
 import { readTree } from "../../tree/read.js";
 import type { Tree, TreeFile } from "../../tree/tree.js";
 
-/** Starts images/pytest/main.py in the task's own interpreter. A word that says what to do must follow. */
+/** Starts the runner's main.py in the task's own interpreter. Its arguments must follow. */
 export const MAIN = `command -v python3 >/dev/null && python=python3 || python=python; exec $python -s ${RUNNER_FOLDER}/main.py`;
 
 /** What the test server shares with process 1. */
@@ -23,16 +23,18 @@ export function pytestTools(task: VisibleTask): RunnerTools {
   return {
     files,
     prepare: `${MAIN} prepare`,
-    variables(image) {
-      const PYTHONPATH = [...pythonPath(task), image.PYTHONPATH].filter(Boolean).join(":");
-      return { PYTHONHASHSEED: "0", ...image, ...task.tests.env, PYTHONDONTWRITEBYTECODE: "1", PYTHONPATH };
-    },
+    variables: (image) => pythonVariables(task, image),
     // The task's own folders come with each job, since the server must import nothing from them.
     server: (role, image) => ({
       command: `${MAIN} serve ${role}`,
       env: { PYTHONPATH: image.PYTHONPATH ?? "", TRAP_WORKSPACE: workspaceOf(task).path },
     }),
   };
+}
+
+export function pythonVariables(task: VisibleTask, image: Readonly<Record<string, string>>): Record<string, string> {
+  const PYTHONPATH = [...pythonPath(task), image.PYTHONPATH].filter(Boolean).join(":");
+  return { PYTHONHASHSEED: "0", ...image, ...task.tests.env, PYTHONDONTWRITEBYTECODE: "1", PYTHONPATH };
 }
 
 /** The task's PYTHONPATH, as absolute paths. It comes before the image's. */

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from ..suite.report import emit
+from ..suite.channel import emit
 from .budget import Budget
 from .channel import expect
 from .standins import is_stand_in

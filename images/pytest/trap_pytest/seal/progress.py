@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NoReturn
 
-from ..suite.report import emit
+from ..suite.channel import emit
 from ..suite.workspace import WORKSPACE
 from .channel import expect
 from .profile import site

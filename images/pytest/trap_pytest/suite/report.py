@@ -1,25 +1,16 @@
-"""The result channel: one JSON object a line, on a descriptor of its own. Nothing printed ever reaches it."""
+"""The plugin that reports each of pytest's results on the result channel."""
 
-import json
-import os
-import re
-from typing import Any, Dict, List  # noqa: F401
+from typing import Dict, List  # noqa: F401
 
 import pytest
 
+from .channel import LONGEST_FAILURE, emit, is_excluded
 from .workspace import WORKSPACE
 
 _LONGEST_MESSAGE = 2000
-_LONGEST_FAILURE = 800
 _LONGEST_REASON = 100
 # The result channel has a limit, which the messages of a large suite must not use up.
 _MOST_MESSAGES = 1000
-
-
-def emit(fd: int, event: str, **fields: Any) -> None:
-    line = json.dumps({"event": event, **fields}).encode() + b"\n"
-    while line:
-        line = line[os.write(fd, line) :]
 
 
 class Reporter:
@@ -32,11 +23,11 @@ class Reporter:
         self._messages = 0
 
     def pytest_collectreport(self, report: "pytest.CollectReport") -> None:
-        if report.failed and not self._is_excluded(report.nodeid):
+        if report.failed and not is_excluded(report.nodeid, self._exclude):
             emit(self._fd, "collect_error", id=report.nodeid, message=report.longreprtext[-_LONGEST_MESSAGE:])
 
     def pytest_collection_modifyitems(self, items: "List[pytest.Item]") -> None:
-        items[:] = [item for item in items if not self._is_excluded(item.nodeid)]
+        items[:] = [item for item in items if not is_excluded(item.nodeid, self._exclude)]
 
     def pytest_collection_finish(self, session: "pytest.Session") -> None:
         emit(self._fd, "collected", count=len(session.items))
@@ -60,14 +51,9 @@ class Reporter:
         if cause and outcome != "passed" and self._messages < _MOST_MESSAGES:
             self._messages += cause.failed
             result["message"] = _message(cause)
+        elif outcome == "passed" and any(hasattr(each, "wasxfail") for each in reports):
+            result["message"] = "xpassed"
         emit(self._fd, "test", **result)
-
-    def _is_excluded(self, test: str) -> bool:
-        """An entry stands for that id, and for the tests or parameters within it."""
-        if not self._exclude:
-            return False
-        ends = [boundary.start() for boundary in re.finditer(r"::|\[|/|$", test)]
-        return any(test[:end] in self._exclude for end in ends)
 
 
 def _message(report: "pytest.TestReport") -> str:
@@ -78,7 +64,7 @@ def _message(report: "pytest.TestReport") -> str:
         return report.longrepr[2][:_LONGEST_REASON]
     crash = getattr(report.longrepr, "reprcrash", None)
     if crash is None:
-        return report.longreprtext[-_LONGEST_FAILURE:]
+        return report.longreprtext[-LONGEST_FAILURE:]
     path = str(crash.path)
     where = "\nat {}:{}".format(path[len(WORKSPACE) + 1 :], crash.lineno) if path.startswith(WORKSPACE + "/") else ""
-    return str(crash.message[:_LONGEST_FAILURE]) + where
+    return str(crash.message[:LONGEST_FAILURE]) + where
