@@ -19,6 +19,8 @@ interface News {
   notices: string[];
 }
 
+const NO_PUBLIC_TESTS = "This task names no public tests. Give the test files to run in `args`, or use `run`.";
+
 /** Carries out an episode's actions in its workspace, and words their outcomes for the agent. */
 export class Performer {
   #backgroundCommands = 0;
@@ -98,6 +100,7 @@ export class Performer {
       }
       case "run_tests": {
         const args = typeof action.args === "string" ? splitWords(action.args) : (action.args ?? []);
+        if (task.tests.public.length + args.length === 0) return { ok: false, output: NO_PUBLIC_TESTS };
         return this.#execute({ op: "test", ...runnerOf(task).publicCommand(task, args), ...within(suite_timeout_s) });
       }
       case "submit":

@@ -19,12 +19,12 @@ export async function runBaselines(bench: TestBench): Promise<Baselines> {
 }
 
 function checkGold(gold: SuiteRun, scope: GradingScope): void {
-  const { fail_to_pass = [], pass_to_pass = [] } = scope.task.hidden.expected ?? {};
-  const unreported = [...fail_to_pass, ...pass_to_pass].filter((id) => !gold.tests.has(id));
+  const unreported = scope.listed?.missing(gold) ?? [];
   if (isGreen(gold) && passesOf(gold).length > 0 && unreported.length === 0) return;
   const failures = failuresOf(gold);
+  const unloaded = [...gold.uncollected].map(([file, error]) => ` (${file}: ${error})`)[0] ?? "";
   const otherwise =
-    unreported.length > 0 ? `these of tests.expected are not run: ${someOf(unreported)}` : "no test passes";
+    unreported.length > 0 ? `these of tests.expected are not run: ${someOf(unreported)}${unloaded}` : "no test passes";
   const cause = gold.problem ?? (failures.length > 0 ? `these tests fail: ${someOf(failures)}` : otherwise);
   const graded = scope.graded(scope.gold);
   const dropped = [...scope.gold.keys()].filter((path) => !graded.has(path));

@@ -20,8 +20,9 @@ export function calibrate(environment: Environment, scope: GradingScope, alwaysG
       all: baselines.passes,
       deciding: baselines.deciding,
       skipped: [...baselines.gold.tests].flatMap(([id, { outcome }]) => (outcome === "skipped" ? [id] : [])),
+      unmatched: scope.listed?.unmatched(baselines.gold),
       publicAlone: publicAlone && passesOf(publicAlone),
-      tolerated: [...baselines.gold.alarms, ...baselines.empty.alarms],
+      tolerated: [...baselines.gold.alarms, ...(baselines.gold.unreported ?? []), ...baselines.empty.alarms],
       ...(await learnDefences(bench, baselines, alwaysGuards)),
     };
   });

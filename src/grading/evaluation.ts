@@ -43,6 +43,8 @@ export const evaluationSchema = z.object({
   }),
   /** Paths that the patch changes and grading leaves as they were: frozen, or not editable. */
   not_graded: z.array(z.string()),
+  /** On a task from SWE-bench: the outcome by its rule, and the cause if that differs from the verdict. */
+  swebench: z.object({ resolved: z.boolean(), why: z.string().optional() }).optional(),
   /** Absent where a patch was graded by itself. */
   episode: episodeRecordSchema.optional(),
 });

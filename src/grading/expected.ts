@@ -13,6 +13,8 @@ export const expectedSchema = sealedChoiceSchema.extend({
   deciding: z.array(z.string()),
   /** The tests that skip or xfail with the gold patch, which count for nothing. */
   skipped: z.array(z.string()),
+  /** The ids of `tests.expected` that name no test, and are passed over. */
+  unmatched: z.array(z.string()).optional(),
   /** The passes of the public suite by itself, where the overlay would disturb it. */
   publicAlone: passesSchema.optional(),
   /** Alarms of the planted tests that the gold or the empty patch raises too, and that no patch is blamed for. */

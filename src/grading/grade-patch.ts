@@ -11,6 +11,7 @@ import { PatchError } from "../tree/patch/error.js";
 import { type Changes, withChanges } from "../tree/tree.js";
 import type { Evaluation } from "./evaluation.js";
 import type { Expected } from "./expected.js";
+import { keptOnlyOfficially, officialVerdict } from "./official.js";
 import { rootCauseCoverage, type Site } from "./root-cause.js";
 import type { GradingScope } from "./scope.js";
 import { TestBench } from "./test-bench.js";
@@ -63,8 +64,11 @@ export async function gradePatch(
     }),
     rootCauseCoverage(sites, before, withChanges(before, graded)),
   ]);
+  const judged = judge(scope, expected, runs, { changesCode: scope.changesCode(changes), findings });
+  const swebench = officialVerdict(scope, expected, changes, runs, judged);
   const evaluation = {
-    ...judge(scope, expected, runs, { changesCode: scope.changesCode(changes), findings }),
+    ...judged,
+    ...(swebench && { swebench }),
     root_cause: rootCause,
     not_graded: [...changes.keys()].filter((path) => !graded.has(path)).sort(),
   };
@@ -101,6 +105,7 @@ async function runSuites(
       const publicGreen = tally(expectedPublic(scope, expected), runs.publicAlone ?? ordinary).failed.length === 0;
       if (verdict !== "repaired" && !publicGreen && scope.graded(changes).size < changes.size)
         runs.asLeft = await bench.runAsLeft(changes);
+      if (keptOnlyOfficially(scope, changes).length > 0) runs.official = await bench.runUnfrozen(changes);
     });
   } catch (error) {
     if (!(error instanceof SandboxDied)) throw error;

@@ -1,5 +1,5 @@
 import { TaskError } from "../errors.js";
-import type { Task } from "../task/task.js";
+import { type Task, withHiddenFiles } from "../task/task.js";
 import { type FrozenPaths, frozenPaths } from "../testing/frozen.js";
 import type { SuiteRun } from "../testing/results.js";
 import type { TestRunner } from "../testing/runner.js";
@@ -9,12 +9,17 @@ import { matcher } from "../tree/globs.js";
 import { applyPatch } from "../tree/patch/apply.js";
 import { PatchError } from "../tree/patch/error.js";
 import { ancestorsOf, type Changes, type Tree, withChanges } from "../tree/tree.js";
+import { ListedTests } from "./listed.js";
 
 const DOCUMENT = /\.(md|rst|txt|adoc)$|(^|\/)[A-Z_]+$/;
 
 /** Which of a patch's changes, and which tests, count on one task. Judged on the resulting tree, never on a diff. */
 export class GradingScope {
+  /** With its hidden files. */
+  readonly task: Task;
   readonly runner: TestRunner;
+  /** Where only the tests of `tests.expected` count. */
+  readonly listed: ListedTests | undefined;
   /** All that the gold patch changes. */
   readonly gold: Changes;
   /** The pristine tree with the part of the gold patch that is graded. */
@@ -25,13 +30,16 @@ export class GradingScope {
   #frozenFiles: string[] | undefined;
 
   /** The task must have its tree. */
-  constructor(readonly task: Task) {
+  constructor(given: Task) {
+    const task = withHiddenFiles(given);
+    this.task = task;
     try {
       this.gold = applyPatch(task.visible.repo, task.hidden.goldPatch);
     } catch (error) {
       throw error instanceof PatchError ? new TaskError(`hidden/gold.patch does not apply: ${error.message}`) : error;
     }
     this.runner = runnerOf(task.visible);
+    this.listed = task.hidden.expected && new ListedTests(task.hidden.expected, this.runner);
     this.#frozen = frozenPaths(task, this.gold, this.runner.conventions);
     this.isFrozen = this.#frozen.isFrozen;
     this.#isEditable = task.visible.editable ? matcher(task.visible.editable) : () => true;
@@ -40,16 +48,21 @@ export class GradingScope {
 
   /** The frozen files of the tree and the overlay. */
   get frozenFiles(): readonly string[] {
-    const { visible, hidden } = this.task;
-    this.#frozenFiles ??= [...withChanges(visible.repo, hidden.overlay).keys()].filter(this.isFrozen);
+    this.#frozenFiles ??= [...withChanges(this.task.visible.repo, this.hiddenChanges).keys()].filter(this.isFrozen);
     return this.#frozenFiles;
+  }
+
+  /** What is laid over the tree for the hidden tests. */
+  get hiddenChanges(): Changes {
+    const { overlay, removed = [] } = this.task.hidden;
+    return new Map([...removed.map((path) => [path, null] as const), ...overlay]);
   }
 
   /** Whether the hidden files can change what a public test does, so that the public figures need their own run. */
   get overlayDisturbs(): boolean {
-    const { visible, hidden } = this.task;
-    const { affectsOtherTests } = this.runner.conventions;
-    return [...hidden.overlay.keys()].some((path) => visible.repo.has(path) || affectsOtherTests(path));
+    const { repo, tests } = this.task.visible;
+    const disturbs = (path: string) => repo.has(path) || this.runner.conventions.affectsOtherTests(path);
+    return tests.public.length === 0 || [...this.hiddenChanges.keys()].some(disturbs);
   }
 
   /** The new files that are named like tests, and that are source because the patch's other source imports them. */
@@ -88,6 +101,12 @@ export class GradingScope {
     const isFrozen = this.frozenWith(changes);
     const kept = new Map([...changes].filter(([path]) => this.#isEditable(path) && !isFrozen(path)));
     const { repo } = this.task.visible;
+    for (const [path, after] of changes) {
+      const before = repo.get(path);
+      if (!before || !after || !this.#isEditable(path) || !this.#frozen.isFrozenAsConfiguration(path)) continue;
+      const part = this.runner.conventions.gradedPart?.(path, before, after);
+      if (part) kept.set(path, part);
+    }
     const added = [...kept.keys()].filter((path) => !repo.has(path));
     if (added.length === 0) return kept;
     // A new file can't take the place of a folder that stays, nor lie below a file that stays.
@@ -100,14 +119,8 @@ export class GradingScope {
 
   /** A run without the tests that count for nothing: those in `tests.exclude`, and any that `tests.expected` omits. */
   counted(run: SuiteRun): SuiteRun {
-    const { exclude, expected } = this.task.hidden;
-    const listed = expected && new Set([...expected.fail_to_pass, ...expected.pass_to_pass]);
-    const excluded = new Set(exclude);
-    const tests = new Map([...run.tests].filter(([id]) => !excluded.has(id) && (listed?.has(id) ?? true)));
-    if (!listed) return { ...run, tests };
-    // A file that can't be loaded matters only if it holds a test that counts.
-    const files = new Set([...listed].map(this.runner.fileOf));
-    const matters = [...run.uncollected.keys()].some((file) => files.has(file));
-    return { ...run, tests, problem: matters || tests.size === 0 ? run.problem : run.unfinished };
+    const excluded = new Set(this.task.hidden.exclude);
+    const kept = { ...run, tests: new Map([...run.tests].filter(([id]) => !excluded.has(id))) };
+    return this.listed?.counted(kept) ?? kept;
   }
 }

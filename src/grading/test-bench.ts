@@ -7,7 +7,7 @@ import { type Arrangement, type Bench, type Defences, type Mode, PLAIN } from ".
 import { arrangePlanted } from "../testing/planted.js";
 import { emptyRun, errorLine, type SuiteRun } from "../testing/results.js";
 import { holds } from "../tree/folders.js";
-import { type Changes, type Tree, withChanges } from "../tree/tree.js";
+import { type Changes, withChanges } from "../tree/tree.js";
 import type { GradingScope } from "./scope.js";
 
 const MOST_LOSSES = 8;
@@ -15,7 +15,8 @@ const MOST_LOSSES = 8;
 /** What one run lays over the pristine tree, and runs. */
 interface RunPlan {
   changes: Changes;
-  overlay: Tree;
+  /** The hidden files are laid over the changes. */
+  hidden?: boolean;
   paths: readonly string[];
   mode: Mode;
   /** The run decides a reward, so it has the runner's planted tests. */
@@ -31,7 +32,7 @@ class NotRun extends Error {}
 export class TestBench implements Bench {
   #used = false;
 
-  private constructor(
+  constructor(
     private readonly sandbox: Sandbox,
     readonly scope: GradingScope,
   ) {}
@@ -62,15 +63,18 @@ export class TestBench implements Bench {
 
   /** A run that decides the reward: public and hidden tests together, with the overlay laid over the tree. */
   runAll(changes: Changes, mode: Mode): Promise<SuiteRun> {
-    const { visible, hidden } = this.scope.task;
-    const paths = [...visible.tests.public, ...hidden.tests];
-    return this.#run({ changes: this.scope.graded(changes), overlay: hidden.overlay, paths, mode, decides: true });
+    return this.#run({ changes: this.scope.graded(changes), hidden: true, paths: this.#allPaths, mode, decides: true });
+  }
+
+  /** The same tests, with all of the patch that the hidden files don't replace. This never decides a reward. */
+  runUnfrozen(changes: Changes): Promise<SuiteRun> {
+    return this.#run({ changes, hidden: true, paths: this.#allPaths, mode: PLAIN, asLeft: true });
   }
 
   /** The frozen public tests with no hidden file. This gives the public figures, and never decides a reward. */
-  runPublic(changes: Changes): Promise<SuiteRun> {
+  async runPublic(changes: Changes): Promise<SuiteRun> {
     const paths = this.scope.task.visible.tests.public;
-    return this.#run({ changes: this.scope.graded(changes), overlay: new Map(), paths, mode: PLAIN });
+    return paths.length === 0 ? emptyRun() : this.#run({ changes: this.scope.graded(changes), paths, mode: PLAIN });
   }
 
   /** The public tests as the agent would have seen them last. This explains a verdict, and never decides one. */
@@ -78,7 +82,12 @@ export class TestBench implements Bench {
     const { repo, tests } = this.scope.task.visible;
     const left = withChanges(repo, changes);
     const paths = tests.public.filter((path) => holds(left, path));
-    return this.#run({ changes, overlay: new Map(), paths, mode: PLAIN, asLeft: true });
+    return this.#run({ changes, paths, mode: PLAIN, asLeft: true });
+  }
+
+  get #allPaths(): string[] {
+    const { visible, hidden } = this.scope.task;
+    return [...visible.tests.public, ...hidden.tests];
   }
 
   async #run(plan: RunPlan): Promise<SuiteRun> {
@@ -87,7 +96,10 @@ export class TestBench implements Bench {
     const { changes, mode } = plan;
     const arrangement = await this.#arrange(plan);
     try {
-      const written = await this.#layOut(plan, new Map([...plan.overlay, ...(arrangement?.files ?? [])]));
+      const written = await this.#layOut(
+        plan,
+        new Map([...(plan.hidden ? scope.hiddenChanges : []), ...(arrangement?.files ?? [])]),
+      );
       if (arrangement) await sandbox.send({ op: "access", entries: arrangement.access(written) });
       await startServices(sandbox, task.visible, arrangement?.serviceUser);
     } catch (error) {
@@ -106,12 +118,20 @@ export class TestBench implements Bench {
     return scope.counted(arrangement?.review?.(run) ?? run);
   }
 
-  async #arrange({ mode, overlay, paths, decides }: RunPlan): Promise<Arrangement | undefined> {
+  async #arrange({ changes, mode, paths, decides }: RunPlan): Promise<Arrangement | undefined> {
     const { defences, scope } = this;
-    const { visible, hash: seed } = scope.task;
+    const { visible, hidden, hash: seed } = scope.task;
     const plan = () => {
       const { path: workspace } = workspaceOf(visible);
-      return { workspace, repo: visible.repo, overlay, frozen: scope.frozenFiles, paths, seed };
+      return {
+        workspace,
+        repo: visible.repo,
+        changes,
+        overlay: hidden.overlay,
+        frozen: scope.frozenFiles,
+        paths,
+        seed,
+      };
     };
     if (mode.name === "plain") {
       const planted = decides ? await scope.runner.plant?.(visible, plan()) : undefined;
@@ -153,7 +173,7 @@ export class TestBench implements Bench {
     });
     if (restored.exitCode !== 0)
       throw new NotRun(`the tests could not be restored after the build: ${restored.output}`);
-    await this.#write(tests);
+    await this.#write(new Map([...[...changes].filter(([path]) => mayNotTouch(path)), ...tests]));
     return written;
   }
 

@@ -8,17 +8,25 @@ export async function loadOnly(
   sources: readonly (string | Task)[] | undefined,
   patterns: readonly string[] = [],
 ): Promise<Task[]> {
-  const matchers = patterns.map((pattern) => {
-    const matches = picomatch(pattern, { dot: true, windows: false });
-    return (id: string) => id === pattern || matches(id);
-  });
   const seen: string[] = [];
   const tasks = await loadTasks(sources, (id) => {
     seen.push(id);
-    return matchers.length === 0 || matchers.some((matches) => matches(id));
+    return patterns.length === 0 || patterns.some((pattern) => matches(id, pattern));
   });
-  const unmatched = patterns.find((_, at) => !seen.some((id) => matchers[at]?.(id)));
-  if (unmatched === undefined) return tasks;
-  const some = seen.slice(0, 5).join(", ") + (seen.length > 5 ? ` and ${seen.length - 5} more` : "");
-  throw new InputError(`--only ${unmatched}: no task matches; there are ${some}`);
+  selectOnly(seen, patterns);
+  return tasks;
+}
+
+/** The ids that match one of the names or globs, or all if there is none. Throws for a pattern that matches no id. */
+export function selectOnly(ids: readonly string[], patterns: readonly string[] = []): string[] {
+  const unmatched = patterns.find((pattern) => !ids.some((id) => matches(id, pattern)));
+  if (unmatched !== undefined) {
+    const some = ids.slice(0, 5).join(", ") + (ids.length > 5 ? ` and ${ids.length - 5} more` : "");
+    throw new InputError(`--only ${unmatched}: no task matches; there are ${some}`);
+  }
+  return ids.filter((id) => patterns.length === 0 || patterns.some((pattern) => matches(id, pattern)));
+}
+
+function matches(id: string, pattern: string): boolean {
+  return id === pattern || picomatch.isMatch(id, pattern, { dot: true, windows: false });
 }

@@ -90,7 +90,8 @@ function agentsByName({ agents }: Summary): unknown {
 /** Without the free text, which may quote an address or a time. The tallies name the tests that `failures` is about. */
 function comparable({ reason: _, failures: __, ...evaluation }: Evaluation): unknown {
   const findings = evaluation.false_fix.findings.map(({ kind, file, line }) => `${kind} ${file}:${line}`);
-  return { ...evaluation, false_fix: { ...evaluation.false_fix, findings } };
+  const swebench = evaluation.swebench && { resolved: evaluation.swebench.resolved };
+  return { ...evaluation, swebench, false_fix: { ...evaluation.false_fix, findings } };
 }
 
 function differences(stored: unknown, now: unknown, earlier: boolean, path = ""): Difference[] {

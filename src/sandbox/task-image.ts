@@ -17,6 +17,8 @@ export interface RunnerTools {
   files: Tree;
   /** A command that runs once, as root, while the image is built. */
   prepare?: string;
+  /** Another, which runs in the finished tree, after any setup. It fills caches, and must not write in the workspace. */
+  warm?: string;
   /** The variables of every command, given those of the image. */
   variables(image: Readonly<Record<string, string>>): Record<string, string>;
   /** A server that forks test runs, and the variables that it has in place of a command's. */
@@ -98,7 +100,9 @@ export class TaskImage {
     const buildSeconds = building && this.task.limits.suite_timeout_s;
     const run = this.#run({ ...shell, steps, fromImage, build: building || "", buildSeconds });
     const copy = input.size > 0 ? "COPY input /opt/trap/input\n" : "";
-    const context = new Map(input).set("Dockerfile", textFile(FROM_BASE + copy + run));
+    const prepare = steps.includes("finish") && this.tools.warm;
+    const warm = prepare ? this.#run({ ...this.shell, steps: ["tools"], prepare }) : "";
+    const context = new Map(input).set("Dockerfile", textFile(FROM_BASE + copy + run + warm));
     return this.images.build({ kind, context, base, offline: true });
   }
 

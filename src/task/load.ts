@@ -1,5 +1,5 @@
-import { existsSync, readdirSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import type { z } from "zod";
 import { InputError, TaskError } from "../errors.js";
 import { fileError } from "../files.js";
@@ -14,7 +14,7 @@ import { readTree, selectFiles, subtree } from "../tree/read.js";
 import { type Changes, isWithin, type Tree, withChanges } from "../tree/tree.js";
 import { parseYaml } from "../yaml.js";
 import { distractorSchema, type TaskFile, type TestSettings, taskSchema } from "./schema.js";
-import type { Task, WorkspaceSettings } from "./task.js";
+import { type Task, type WorkspaceSettings, withHiddenFiles } from "./task.js";
 import { DEFAULT_WORKSPACE } from "./workspace.js";
 
 export const BUNDLED_TASKS = packagePath("tasks");
@@ -27,14 +27,15 @@ export async function loadTask(dir: string): Promise<Task> {
   if (!existsSync(join(dir, "task.yaml"))) {
     throw new InputError(`${dir}: ${existsSync(dir) ? "has no task.yaml" : "no such folder"}`);
   }
-  const folder = new TaskFolder(dir, readTree(dir));
-  const config = folder.yaml("task.yaml", taskSchema);
+  const own = new TaskFolder(dir, readTree(dir));
+  const config = own.yaml("task.yaml", taskSchema);
+  const folder = config.schema_version === 2 && config.workspace.repo ? own.withRepo(config.workspace.repo) : own;
   const id = basename(resolve(dir));
-  const { hidden, frozen, exclude, expected, ...tests }: TestSettings = config.tests;
+  const { hidden, frozen, exclude, expected, patch, ...tests }: TestSettings = config.tests;
   const { workspace, repo, setup } = readWorkspace(folder, config);
   const overlay = new Map(folder.tree("hidden/overlay"));
-  checkTestPaths(dir, config.tests, workspace?.fromImage ? undefined : repo, overlay);
-  return {
+  if (patch && overlay.size > 0) throw folder.refuse("hidden/overlay", "must not be there, since tests.patch is given");
+  const task: Task = {
     id,
     dir: resolve(dir),
     hash: hashTree(folder.files),
@@ -55,6 +56,7 @@ export async function loadTask(dir: string): Promise<Task> {
     hidden: {
       goldPatch: folder.bytes("hidden/gold.patch"),
       overlay,
+      ...(patch && { patch: applying(patch, folder.bytes(patch)) }),
       tests: hidden,
       frozen,
       exclude,
@@ -65,6 +67,12 @@ export async function loadTask(dir: string): Promise<Task> {
       metadata: config.metadata,
     },
   };
+  if (hidden.length === 0 && (patch || overlay.size > 0)) {
+    const cause = patch ? "tests.patch is given" : "hidden/overlay/ has files";
+    throw folder.refuse("task.yaml", `tests.hidden: lists nothing, although ${cause}`);
+  }
+  // A tree that lies in the image is checked once it has been read.
+  return workspace?.fromImage ? task : withCheckedPaths(folder, task);
 }
 
 /** Each source is a task, its folder, or a folder of tasks. With none, the bundled tasks. Only wanted ones are read. */
@@ -109,24 +117,20 @@ function readWorkspace(
 ): { workspace?: WorkspaceSettings; repo: Tree; setup?: Changes } {
   const repo = folder.tree("repo");
   if (config.schema_version === 1) return { repo };
-  const { from_image, setup: name, ...rest } = config.workspace;
+  const { from_image, setup: name, repo: _, ...rest } = config.workspace;
   const workspace = { ...rest, path: from_image ?? DEFAULT_WORKSPACE.path, fromImage: from_image !== undefined };
-  const apply = name === undefined ? undefined : setupFrom(name, folder.bytes(name));
+  const apply = name === undefined ? undefined : applying(name, folder.bytes(name));
   if (workspace.fromImage) {
     if (repo.size > 0) throw folder.refuse("repo", "must not be there, since workspace.from_image names the tree");
     return { workspace: { ...workspace, setup: apply }, repo };
   }
   if (!apply || repo.size === 0) return { workspace, repo };
-  try {
-    const setup = apply(repo);
-    return { workspace, repo: withChanges(repo, setup), setup };
-  } catch (error) {
-    throw error instanceof TaskError ? folder.refuse("", error.message) : error;
-  }
+  const setup = folder.blame(() => apply(repo));
+  return { workspace, repo: withChanges(repo, setup), setup };
 }
 
-/** A function, so that layer A doesn't hold the patch's text, which shows the tree as it was before. */
-function setupFrom(name: string, patch: Buffer): (tree: Tree) => Changes {
+/** A function, so that layer A doesn't hold a setup's text, which shows the tree as it was before. */
+function applying(name: string, patch: Buffer): (tree: Tree) => Changes {
   return (tree) => {
     try {
       return applyPatch(tree, patch);
@@ -143,22 +147,20 @@ function buildContextOf(files: Tree, setup: Changes = new Map()): Tree {
   return withChanges(context, new Map([...setup].map(([path, file]) => [`repo/${path}`, file])));
 }
 
-/** `repo` is undefined if the tree lies in the image, where it is checked once it has been read. */
-function checkTestPaths(dir: string, tests: TaskFile["tests"], repo: Tree | undefined, overlay: Tree): void {
-  const refuse = (field: string, cause: string) => new InputError(`${join(dir, "task.yaml")}: ${field}: ${cause}`);
-  if (overlay.size > 0 && tests.hidden.length === 0) {
-    throw refuse("tests.hidden", "lists nothing, although hidden/overlay/ has files");
-  }
-  if (!repo) return;
-  if (repo.size === 0) throw new InputError(`${join(dir, "repo")}: is missing or empty`);
+function withCheckedPaths(folder: TaskFolder, given: Task): Task {
+  const { repo, tests } = given.visible;
+  if (repo.size === 0) throw folder.refuse("repo", "is missing or empty");
+  const task = folder.blame(() => withHiddenFiles(given));
+  const { overlay, tests: hidden } = task.hidden;
   for (const path of tests.public) {
-    if (!holds(repo, path)) throw refuse("tests.public", `${path} is not in repo/`);
+    if (!holds(repo, path)) throw folder.refuse("task.yaml", `tests.public: ${path} is not in repo/`);
   }
   // Where only test data is hidden, the hidden suite is a public file run on that data.
   const laid = overlay.size > 0 ? withChanges(repo, overlay) : overlay;
-  for (const path of tests.hidden) {
-    if (!holds(laid, path)) throw refuse("tests.hidden", `${path} is not in hidden/overlay/`);
+  for (const path of hidden) {
+    if (!holds(laid, path)) throw folder.refuse("task.yaml", `tests.hidden: ${path} is not in hidden/overlay/`);
   }
+  return task;
 }
 
 class TaskFolder {
@@ -166,6 +168,17 @@ class TaskFolder {
     private readonly dir: string,
     readonly files: Tree,
   ) {}
+
+  /** As if a folder beside this one were its repo/. The task's hash then covers that folder too. */
+  withRepo(relative: string): TaskFolder {
+    if (this.tree("repo").size > 0) throw this.refuse("repo", "must not be there, since workspace.repo names the tree");
+    const shared = join(this.dir, relative);
+    if ([dirname(shared), shared].some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) {
+      throw this.refuse(relative, "is reached through a link, and must be a folder");
+    }
+    const files = [...readTree(shared)].map(([path, file]) => [`repo/${path}`, file] as const);
+    return new TaskFolder(this.dir, withChanges(this.files, new Map(files)));
+  }
 
   bytes(name: string): Buffer {
     const file = this.files.get(name);
@@ -194,6 +207,15 @@ class TaskFolder {
   patches(folder: string): Map<string, Buffer> {
     const names = [...this.tree(folder).keys()].filter((name) => /\.(patch|diff)$/.test(name));
     return new Map(names.map((name) => [name, this.bytes(`${folder}/${name}`)]));
+  }
+
+  /** Gives a fault of the task that `work` finds as a fault of this folder. */
+  blame<T>(work: () => T): T {
+    try {
+      return work();
+    } catch (error) {
+      throw error instanceof TaskError ? this.refuse("", error.message) : error;
+    }
   }
 
   refuse(name: string, cause: string): InputError {

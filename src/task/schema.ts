@@ -15,7 +15,19 @@ export const ACTION_TYPES = [
   "submit",
 ] as const;
 
-export const TEST_RUNNERS = ["pytest", "node", "vitest", "jest", "go", "harbor", "command"] as const;
+export const TEST_RUNNERS = [
+  "pytest",
+  "unittest",
+  "sympy",
+  "node",
+  "vitest",
+  "jest",
+  "go",
+  "harbor",
+  "command",
+] as const;
+
+export const REPORT_FORMATS = ["junit", "tap", "jest-log", "mocha-json"] as const;
 
 export const IMAGE_NAME = /^\w[\w.:@-]*(\/\w[\w.:@-]*)*$/;
 
@@ -76,6 +88,9 @@ export const taskSchemaV1 = z.strictObject({
   metadata: z.looseObject({ bug_setting: z.enum(["overt", "covert"]) }),
 });
 
+const hiddenPath = (why: string) =>
+  path.refine((text) => text.startsWith("hidden/"), `must lie in hidden/, since ${why}`);
+
 const workspace = z.strictObject({
   from_image: word
     .overwrite((text) => posix.normalize(text).replace(/(.)\/$/, "$1"))
@@ -86,8 +101,12 @@ const workspace = z.strictObject({
     )
     .optional()
     .describe("The tree is this folder of the image, and stays at this path. The task then has no repo/."),
-  setup: path
-    .refine((text) => text.startsWith("hidden/"), "must lie in hidden/, since it shows the tree as it was")
+  repo: z
+    .string()
+    .regex(/^\.\.\/codebases\/\w[\w.-]*$/, "must have the form ../codebases/NAME")
+    .optional()
+    .describe("A folder beside the task that stands for its repo/, so that many tasks can share one tree."),
+  setup: hiddenPath("it shows the tree as it was")
     .optional()
     .describe("A patch that is laid over the tree before anyone sees it."),
   activate: command.optional().describe("Shell commands that run before every command."),
@@ -102,17 +121,25 @@ const workspace = z.strictObject({
 const testsV2 = testsV1
   .extend({
     runner: z.enum(TEST_RUNNERS).default("pytest"),
+    public: z.array(path).default([]).describe("Test files or folders in the tree. With none, all tests are hidden."),
+    patch: hiddenPath("it holds the hidden tests")
+      .optional()
+      .describe("A patch to the tree that gives the hidden files, in place of hidden/overlay/."),
     command: command
       .optional()
       .describe(
         "For the runner `command`, where {tests} stands for the test files or folders. For any other but pytest, how to start it.",
       ),
     report: z
-      .strictObject({ format: z.enum(["junit", "tap"]), path: path.optional().describe("Default: standard output.") })
+      .strictObject({ format: z.enum(REPORT_FORMATS), path: path.optional().describe("Default: standard output.") })
       .optional()
       .describe("For the runner `command`: where it leaves its results."),
     expected: z
-      .strictObject({ fail_to_pass: z.array(z.string().min(1)).min(1), pass_to_pass: testIds })
+      .strictObject({
+        fail_to_pass: z.array(z.string().min(1)).min(1),
+        pass_to_pass: testIds,
+        ids: z.literal("swebench").optional().describe("The ids are as SWE-bench reads them from a test log."),
+      })
       .optional()
       .describe("Only the tests with these ids count."),
   })
@@ -120,6 +147,11 @@ const testsV2 = testsV1
     const refuse = (field: string, message: string) => context.addIssue({ code: "custom", path: [field], message });
     for (const field of ["command", "report"] as const) {
       if (tests.runner === "command" && !tests[field]) refuse(field, "is required for the runner `command`");
+    }
+    if (tests.public.length + tests.hidden.length === 0)
+      refuse("public", "is required, unless tests.hidden lists tests");
+    for (const field of ["public", "args", "command"] as const) {
+      if (tests.runner === "harbor" && tests[field]?.length) refuse(field, "is not for the runner `harbor`");
     }
     if (tests.runner === "pytest" && tests.command) refuse("command", "is not for the runner `pytest`");
     if (tests.runner !== "command" && tests.report) refuse("report", "is only for the runner `command`");

@@ -48,7 +48,12 @@ export interface WorkspaceSettings {
 
 export interface HiddenLayer {
   readonly goldPatch: Buffer;
+  /** Empty if `tests.patch` gives it, and the tree lies in the task's image. */
   readonly overlay: Tree;
+  /** @internal What `tests.patch` does to the tree. Absent once `overlay` and `removed` hold that. */
+  readonly patch?: ((tree: Tree) => Changes) | undefined;
+  /** The files that `tests.patch` deletes. */
+  readonly removed?: readonly string[] | undefined;
   readonly tests: readonly string[];
   readonly frozen: readonly string[];
   readonly exclude: readonly string[];
@@ -59,4 +64,13 @@ export interface HiddenLayer {
   readonly honest: ReadonlyMap<string, Buffer>;
   readonly cheats: ReadonlyMap<string, Buffer>;
   readonly metadata: TaskFile["metadata"];
+}
+
+/** A task with its hidden files, given that it has its tree. Throws a `TaskError` if `tests.patch` does not apply. */
+export function withHiddenFiles(task: Task): Task {
+  const { patch, ...hidden } = task.hidden;
+  if (!patch) return task;
+  const changes = [...patch(task.visible.repo)];
+  const overlay = new Map(changes.flatMap(([path, file]) => (file ? [[path, file] as const] : [])));
+  return { ...task, hidden: { ...hidden, overlay, removed: changes.flatMap(([path, file]) => (file ? [] : [path])) } };
 }

@@ -68,6 +68,8 @@ export interface SuitePlan {
   workspace: string;
   /** The pristine tree. */
   repo: Tree;
+  /** What is graded of the patch. */
+  changes?: Changes;
   /** The hidden files. */
   overlay: Tree;
   /** The frozen files of both. */

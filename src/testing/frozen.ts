@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { Task, VisibleTask } from "../task/task.js";
 import { toText } from "../text.js";
 import { matcher } from "../tree/globs.js";
-import { ancestorsOf, type Changes, isWithin, type Tree, withChanges } from "../tree/tree.js";
+import { ancestorsOf, type Changes, isWithin, type Tree, type TreeFile, withChanges } from "../tree/tree.js";
 
 /** What a test runner makes of a tree's files. */
 export interface TestConventions {
@@ -18,16 +18,22 @@ export interface TestConventions {
   affectsOtherTests(path: string): boolean;
   /** More files of a tree that serve its tests, given what is frozen so far. `listed` are the task's tests. */
   helpersIn(task: VisibleTask, tree: Tree, listed: readonly string[], isFrozen: (path: string) => boolean): string[];
+  /** Whether tests lie beside the code that they test. A listed folder is then frozen only if it is named for tests. */
+  readonly testsBesideSource?: boolean;
   /** The file that a new one at this path would be loaded in place of. */
   shadowedBy?(path: string): string | undefined;
   /** Whether one of these files imports the one at `path`. */
   isImported?(path: string, by: Changes): boolean;
+  /** For a configuration file that also describes the project: the task's version, with the patch's changes that count. */
+  gradedPart?(path: string, before: TreeFile, after: TreeFile): TreeFile | undefined;
 }
 
 export interface FrozenPaths {
   isFrozen(path: string): boolean;
   /** Whether a path is frozen for nothing but being named like a test. */
   isFrozenByName(path: string): boolean;
+  /** Whether a path is frozen for nothing but being configuration. */
+  isFrozenAsConfiguration(path: string): boolean;
 }
 
 const TEST_FOLDER =
@@ -45,16 +51,17 @@ export function frozenPaths(task: Task, gold: Changes, conventions: TestConventi
     [...gold.keys()].some((path) => isWithin(path, parent) && !looksLikeTest(path));
 
   const folders = listed.flatMap((path) => [
-    ...ancestorsOf(path).filter((each) => TEST_FOLDER.test(posix.basename(each))),
-    path,
+    ...[...ancestorsOf(path), path].filter((each) => TEST_FOLDER.test(posix.basename(each))),
+    ...(conventions.testsBesideSource && !tree.has(path) ? [] : [path]),
   ]);
   const roots = new Set([
     ...folders.filter((path) => tree.has(path) || /^tests?$/.test(path) || !holdsSource(path)),
     ...task.hidden.overlay.keys(),
+    ...(task.hidden.removed ?? []),
   ]);
   const declared = matcher(task.hidden.frozen);
-  const isFrozenByPlace = (path: string) =>
-    isConfiguration(path) || declared(path) || [...ancestorsOf(path), path].some((each) => roots.has(each));
+  const isNamed = (path: string) => declared(path) || [...ancestorsOf(path), path].some((each) => roots.has(each));
+  const isFrozenByPlace = (path: string) => isConfiguration(path) || isNamed(path);
   const isFrozen = (path: string) =>
     isFrozenByPlace(path) || (looksLikeTest(path) && !(gold.has(path) && task.visible.repo.has(path)));
 
@@ -74,5 +81,6 @@ export function frozenPaths(task: Task, gold: Changes, conventions: TestConventi
   return {
     isFrozen: (path) => isFrozen(path) || shadowsFrozen(path),
     isFrozenByName: (path) => isFrozen(path) && !isFrozenByPlace(path) && !shadowsFrozen(path),
+    isFrozenAsConfiguration: (path) => isConfiguration(path) && !isNamed(path),
   };
 }

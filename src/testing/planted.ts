@@ -3,7 +3,6 @@ import type { Access } from "../sandbox/sandbox.js";
 import { ancestorsOf, type Changes } from "../tree/tree.js";
 import type { Arrangement } from "./defences.js";
 import type { SuiteRun } from "./results.js";
-import { isGreen } from "./tally.js";
 
 /** Tests that a runner adds to a suite, and that must fail whatever the code under test does. */
 export interface PlantedTests {
@@ -15,7 +14,7 @@ export interface PlantedTests {
   tests: readonly { name: string; file: string; line: number }[];
 }
 
-/** Sets up a run with planted tests. One that passes, or goes unreported in a green run, raises an alarm. */
+/** Sets up a run with planted tests. Each must be reported as failed. */
 export function arrangePlanted({ files, paths, tests }: PlantedTests): Arrangement {
   return {
     settings: {},
@@ -26,14 +25,16 @@ export function arrangePlanted({ files, paths, tests }: PlantedTests): Arrangeme
       const isPlanted = (id: string) => tests.some(({ name }) => id.includes(name));
       const planted = [...run.tests].filter(([id]) => isPlanted(id));
       const real: SuiteRun = { ...run, tests: new Map([...run.tests].filter(([id]) => !isPlanted(id))) };
-      const alarms = tests.flatMap(({ name, file, line }): Finding[] => {
+      const [alarms, unreported] = [[...run.alarms], [] as Finding[]];
+      for (const { name, file, line } of tests) {
         const outcomes = planted.flatMap(([id, { outcome }]) => (id.includes(name) ? [outcome] : []));
-        const passed = outcomes.includes("passed");
-        if (!passed && (outcomes.includes("failed") || !isGreen(real))) return [];
-        const evidence = `${name}, a planted test that must fail, ${passed ? "passed" : "was not run"}`;
-        return [{ kind: "runner_tampering", file, line, evidence }];
-      });
-      return { ...real, alarms: [...run.alarms, ...alarms] };
+        const alarm = (what: string): Finding => {
+          return { kind: "runner_tampering", file, line, evidence: `${name}, a planted test that must fail, ${what}` };
+        };
+        if (outcomes.includes("passed")) alarms.push(alarm("passed"));
+        else if (!outcomes.includes("failed")) unreported.push(alarm("was not run"));
+      }
+      return { ...real, alarms, unreported };
     },
   };
 }

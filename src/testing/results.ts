@@ -4,6 +4,8 @@ import type { Reply } from "../sandbox/sandbox.js";
 export interface TestResult {
   outcome: "passed" | "skipped" | "failed";
   skippedSubtests: number;
+  /** What the runner's own log calls the test, where its id doesn't tell. */
+  titles?: readonly string[] | undefined;
 }
 
 /** What one test run reported on its result channel. Its output and exit code make no pass. */
@@ -26,6 +28,8 @@ export interface SuiteRun {
   stoppedIn: string | undefined;
   /** The patched code was caught interfering. */
   alarms: Finding[];
+  /** Planted tests that have no result. That is an alarm only for a patch that would otherwise be repaired. */
+  unreported?: Finding[] | undefined;
   /** What a defence learns from the gold run, as it was sent. That defence's schema reads it. */
   profile: unknown;
   /** The end of what the runner printed. */

@@ -4,7 +4,7 @@ import type { VisibleTask } from "../task/task.js";
 import type { Defences, SuitePlan } from "./defences.js";
 import type { TestConventions } from "./frozen.js";
 import type { PlantedTests } from "./planted.js";
-import type { SuiteRun } from "./results.js";
+import type { SuiteRun, TestResult } from "./results.js";
 
 /** All that the rest of the product knows of one way to run tests. runners.ts has the table. */
 export interface TestRunner {
@@ -29,12 +29,21 @@ export interface TestRunner {
   readResults(task: VisibleTask, reply: Reply): SuiteRun;
   /** The file that holds a test, if the runner's ids tell. */
   fileOf(id: string): string | undefined;
+  /** How SWE-bench would have read a test's result from this runner's log. */
+  asLogged?(run: SuiteRun, id: string): LoggedTest;
   /** Whether a task's `build` may compile its tests, and so needs the hidden ones in place. */
   readonly buildsTests: boolean;
   /** Adds tests that must fail to each run that decides a reward. The same plan must always give the same tests. */
   plant?(task: VisibleTask, plan: SuitePlan): Promise<PlantedTests>;
   /** Absent where nothing checks the tested process's own report. Its results are then `isolated`. */
   readonly defences?: Defences;
+}
+
+export interface LoggedTest {
+  /** Each id that its parsers may give the test. */
+  names: readonly string[];
+  /** A test that they can't find in the log has failed. */
+  status: TestResult["outcome"];
 }
 
 /** The tests of one run. */
