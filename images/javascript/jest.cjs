@@ -13,7 +13,7 @@ module.exports = class Reporter {
       const names = [...ancestorTitles, title].map(String);
       send({ event: "test", file, project, names, outcome: OUTCOMES[status] ?? "skipped", message });
     }
-    const error = testExecError && describe(testExecError.message || failureMessage);
+    const error = testExecError && describe(testExecError.message || testExecError.stack || failureMessage);
     if (testExecError && testResults.length > 0) send({ event: "error", file, message: error });
     send({ event: "file", file, error: testResults.length > 0 ? undefined : error });
   }

@@ -34,5 +34,7 @@ function reportTest(around, { name, skip, todo, details }, type) {
   const isMarked = (mark) => mark !== undefined && mark !== false;
   const outcome = isMarked(todo) || (isMarked(skip) && !error) ? "skipped" : error ? "failed" : "passed";
   const message = error && describe(error.cause ?? error);
-  send({ event: "test", file, names: [...around, String(name)], outcome, message });
+  // The failure of a hook at the top level is reported as that of a test with the file's name.
+  if (error && (name === file || name === "<root>")) send({ event: "error", file, message });
+  else send({ event: "test", file, names: [...around, String(name)], outcome, message });
 }

@@ -6,6 +6,8 @@ import { workersOf } from "./tools.js";
 /** How one runner is started. Each is given test files, and folders too if it `findsFiles`. */
 export interface Commands {
   findsFiles: boolean;
+  /** Where a test file imports the runner's functions from. */
+  module: string;
   /** With output for the agent to read. */
   forAgent(task: VisibleTask, paths: readonly string[], args: readonly string[]): string;
   /** With the reporter, to the end of the suite, and with no snapshot written. The paths are absolute. */
@@ -14,6 +16,7 @@ export interface Commands {
 
 export const nodeCommands: Commands = {
   findsFiles: false,
+  module: "node:test",
   forAgent: (task, paths, args) =>
     join(startNode(task), [
       "--test",
@@ -38,6 +41,7 @@ export const nodeCommands: Commands = {
 
 export const vitestCommands: Commands = {
   findsFiles: true,
+  module: "vitest",
   forAgent: (task, paths, args) => startVitest(task, paths, args),
   forGrading: (task, paths) =>
     startVitest(task, paths, [
@@ -49,6 +53,7 @@ export const vitestCommands: Commands = {
 
 export const jestCommands: Commands = {
   findsFiles: true,
+  module: "@jest/globals",
   forAgent: (task, paths, args) => startJest(task, paths.map(escapePattern), args),
   forGrading: (task, paths) =>
     startJest(

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type { TestConventions } from "../frozen.js";
 import { helpersIn } from "./helpers.js";
+import { gradedPart } from "./manifest.js";
 import { isFixture, isScript, specifiersIn, stemOf } from "./names.js";
 
 const CONFIGURATION = new RegExp(
@@ -33,6 +34,8 @@ export function conventionsFor(named: RegExp, folder?: RegExp): TestConventions 
     isCode: (path) => /\.([cm]?[jt]sx?|vue|svelte|node|snap|snapshot)$/.test(path),
     affectsOtherTests: (path) => CONFIGURATION.test(path) && !/\.snap(shot)?$/.test(path),
     helpersIn,
+    testsBesideSource: true,
+    gradedPart,
     isImported: (path, by) =>
       [...by].some(
         ([other, file]) =>

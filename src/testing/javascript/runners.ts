@@ -9,6 +9,7 @@ import { type Commands, jestCommands, nodeCommands, vitestCommands } from "./com
 import { conventionsFor } from "./conventions.js";
 import { isScript } from "./names.js";
 import { hasPassed, readOutput } from "./output.js";
+import { plantTests } from "./planted/plant.js";
 import { fileOf, readResults, withChannel } from "./results.js";
 import { javascriptTools } from "./tools.js";
 
@@ -67,8 +68,9 @@ function runnerFor(name: string, commands: Commands, conventions: TestConvention
     fileOf,
     buildsTests: false,
     async plant(_task, plan) {
-      const tree = withChanges(plan.repo, plan.overlay);
-      return { files: new Map(), tests: [], paths: targetsIn(tree, plan.paths) };
+      // Only here are the hidden files of a folder known.
+      const paths = targetsIn(withChanges(plan.repo, plan.overlay), plan.paths);
+      return { ...(await plantTests(commands.module, { ...plan, paths })), paths };
     },
   };
 }
