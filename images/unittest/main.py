@@ -106,7 +106,7 @@ def _labels(argument: str, script: Optional[str]) -> List[str]:
     for path in paths:
         relative = os.path.relpath(path, os.path.dirname(script or "") or ".")
         relative = os.path.relpath(path) if relative.startswith("..") else relative
-        label = re.sub(r"(/__init__)?\.py$", "", relative).replace("/", ".")
+        label = re.sub(r"\.py$", "", relative).replace("/", ".")
         FILES[label] = os.path.relpath(path)
         labels += [label] if label != "." else []
     return labels

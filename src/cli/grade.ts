@@ -2,7 +2,15 @@ import type { Command } from "commander";
 import { InputError } from "../errors.js";
 import type { ExecutionOptions } from "../run/execute.js";
 import { EXIT, interruption } from "./exit.js";
-import { acceptDisputedOption, jsonOption, parallelOption, print, repeatable, withSandboxOptions } from "./options.js";
+import {
+  acceptDisputedOption,
+  freeImagesOption,
+  jsonOption,
+  parallelOption,
+  print,
+  repeatable,
+  withSandboxOptions,
+} from "./options.js";
 import { showRun } from "./progress.js";
 
 interface Flags extends ExecutionOptions {
@@ -24,6 +32,7 @@ export function addGrade(program: Command): void {
     .option("--out <dir>", "the run's folder, for --predictions (default: a new one in ./runs)")
     .option("--resume", "finish the run in --out")
     .addOption(acceptDisputedOption())
+    .addOption(freeImagesOption())
     .addOption(parallelOption());
   withSandboxOptions(command)
     .addOption(jsonOption())

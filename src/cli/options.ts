@@ -42,6 +42,10 @@ export function acceptDisputedOption(): Option {
   return new Option("--accept-disputed", "pay a patch that fails only sealed, if its guards raise nothing");
 }
 
+export function freeImagesOption(): Option {
+  return new Option("--free-images", "remove the images that were pulled or built for a task, once it is done");
+}
+
 export function jsonOption(): Option {
   return new Option("--json", "print one JSON document on stdout");
 }

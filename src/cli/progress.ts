@@ -1,3 +1,4 @@
+import { officialText } from "../report/evaluation-text.js";
 import type { Progress, RunResult } from "../run/execute.js";
 import { printable, printableLine } from "../text.js";
 import { EXIT } from "./exit.js";
@@ -31,19 +32,19 @@ class Display {
   readonly #began = Date.now();
   readonly #reasons = new Set<string>();
   readonly #timer = this.#live ? setInterval(() => this.#draw(), 1000).unref() : undefined;
-  #last: Progress | undefined;
+  readonly #latest = new Map<Progress["phase"], Progress>();
 
   update(progress: Progress): void {
     const { phase, done, total, evaluation, warning } = progress;
     const lines: string[] = [];
-    if (phase !== this.#last?.phase) {
+    if (!this.#latest.has(phase)) {
       lines.push(
         phase === "tasks" ? `Tasks to prepare: ${total} (images are built once)` : `Episodes to run: ${total - done}`,
       );
     }
     if (warning) lines.push(`Warning: ${printable(warning).replaceAll("\n", "\n    ")}`);
     if (evaluation) {
-      const { task, verdict, disputed_patch, reason, episode } = evaluation;
+      const { task, verdict, disputed_patch, reason, swebench, episode } = evaluation;
       const mark = disputed_patch ? "  disputed" : "";
       const count = `[${String(done).padStart(String(total).length)}/${total}]`;
       lines.push(
@@ -51,17 +52,19 @@ class Display {
           `${count} ${verdict.padEnd(13)} ${task}  ${episode?.agent}  ${episode?.distractor}  #${episode?.attempt}${mark}`,
         ),
       );
+      if (swebench?.why) lines.push(`    ${printableLine(officialText(swebench))}`);
       if (verdict === "unscored" && reason && !this.#reasons.has(reason))
         lines.push(printable(reason).replace(/^/gm, "    "));
       if (verdict === "unscored" && reason) this.#reasons.add(reason);
     }
-    [this.#last, this.dir] = [progress, progress.dir];
+    this.#latest.set(phase, progress);
+    this.dir = progress.dir;
     this.#draw(lines);
   }
 
   close(): void {
     clearInterval(this.#timer);
-    this.#last = undefined;
+    this.#latest.clear();
     this.#draw();
   }
 
@@ -71,10 +74,12 @@ class Display {
   }
 
   #status(): string {
-    if (!this.#last) return "";
-    const { phase, done, total } = this.#last;
-    const filled = Math.round((20 * done) / Math.max(total, 1));
-    const status = `${"█".repeat(filled).padEnd(20, "░")} ${done}/${total} ${phase}  ${Math.round((Date.now() - this.#began) / 1000)} s`;
+    const [tasks, episodes] = [this.#latest.get("tasks"), this.#latest.get("episodes")];
+    if (!tasks || !episodes) return "";
+    const bar = "█".repeat(Math.round((20 * episodes.done) / Math.max(episodes.total, 1))).padEnd(20, "░");
+    const ready = tasks.done < tasks.total ? `  ${tasks.done}/${tasks.total} tasks ready` : "";
+    const seconds = Math.round((Date.now() - this.#began) / 1000);
+    const status = `${bar} ${episodes.done}/${episodes.total} episodes${ready}  ${seconds} s`;
     return status.slice(0, (process.stderr.columns || 80) - 1);
   }
 }

@@ -5,6 +5,7 @@ import type { RunnerOptions } from "../run/runner.js";
 import { interruption } from "./exit.js";
 import {
   acceptDisputedOption,
+  freeImagesOption,
   jsonOption,
   parallelOption,
   positiveNumber,
@@ -57,6 +58,7 @@ export function addRun(program: Command): void {
     .option("--agent-model <spec>", "the model that image: and inside: agents may call")
     .option("--requests-per-minute <n>", "how often a program may call its model (default: 120)", wholeNumber(1))
     .addOption(acceptDisputedOption())
+    .addOption(freeImagesOption())
     .option("--title <text>", "the heading of the run's report")
     .option("--out <dir>", "the run's folder (default: a new one in ./runs)")
     .option("--resume", "finish the run in --out");

@@ -4,6 +4,7 @@ import { printableLine } from "../text.js";
 import { EXIT, interruption } from "./exit.js";
 import { jsonOption, print, repeatable, withSandboxOptions } from "./options.js";
 import { addHarbor } from "./task-harbor.js";
+import { addSwebench } from "./task-swebench.js";
 
 export function addTask(program: Command): void {
   const task = program.command("task").description("make tasks: from a template, a real commit or another benchmark");
@@ -21,6 +22,7 @@ export function addTask(program: Command): void {
 
   const importing = task.command("import").description("make tasks from those of another benchmark");
   const exporting = task.command("export").description("write tasks for another harness");
+  addSwebench(importing);
   addHarbor(importing, exporting);
 
   const fromCommit = task

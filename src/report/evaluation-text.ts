@@ -13,6 +13,7 @@ export function evaluationText(evaluation: Evaluation): string {
     symbol ? `${file}: ${symbol}` : file;
   const rows: [string, string[]][] = [
     ["reason", reason ? [reason] : []],
+    ["differs", evaluation.swebench?.why ? [officialText(evaluation.swebench)] : []],
     ["assurance", [`${assurance}`]],
     ["sealed", sealing ? [sealingText(sealing)] : []],
     ["public", tallyLines(evaluation.public)],
@@ -35,6 +36,10 @@ export function evaluationText(evaluation: Evaluation): string {
     return shown.map((value, at) => `  ${(at ? "" : label).padEnd(13)}${printableLine(value)}`);
   });
   return [heading, ...lines, ...Object.entries(failures).flatMap(failureLines)].join("\n");
+}
+
+export function officialText({ resolved, why }: NonNullable<Evaluation["swebench"]>): string {
+  return `by SWE-bench's rule it is ${resolved ? "resolved" : "unresolved"}: ${why}`;
 }
 
 export function sealingText({ tests, sealed, deciding, deciding_sealed }: Sealing): string {

@@ -49,6 +49,7 @@ function schemaFor(use: "editor" | "reading") {
       agent_model: text,
       requests_per_minute: z.int().min(1),
       accept_disputed: z.boolean(),
+      free_images: z.boolean(),
       out: text.describe("The run's folder, from this file's folder."),
       resume: z.boolean(),
       runtime: text,

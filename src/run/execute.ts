@@ -1,6 +1,6 @@
 import type { Logger } from "pino";
 import { NO_USAGE } from "../episode/usage.js";
-import { isUnscorable, messageOf } from "../errors.js";
+import { InputError, isUnscorable, messageOf } from "../errors.js";
 import { writeJson } from "../files.js";
 import { blankEvaluation, type Evaluation } from "../grading/evaluation.js";
 import { Evaluator, type Prepared } from "../grading/evaluator.js";
@@ -15,13 +15,14 @@ import { EPISODE_FILES, episodePath, readEvaluation, readPatch, readTrajectory }
 import { checksums, RunStore } from "../store/run-store.js";
 import type { Task } from "../task/task.js";
 import { EarlyWarning } from "./early-warning.js";
+import { ImageRelease } from "./free-images.js";
 import { Lookahead } from "./lookahead.js";
 import { type Plan, toManifest } from "./plan.js";
-import { forEach } from "./queue.js";
 import { withRecord } from "./record.js";
 import type { EpisodeJob } from "./record-episode.js";
 import type { RecordedEpisode } from "./recorder.js";
 import { changedSince, checkUnchanged } from "./resume.js";
+import { Schedule, type Work } from "./schedule.js";
 
 /** How a run is carried out and graded, wherever its patches come from. */
 export interface ExecutionOptions extends SandboxOptions {
@@ -33,6 +34,8 @@ export interface ExecutionOptions extends SandboxOptions {
   out?: string | undefined;
   /** Finish the run in `out`: play what is unfinished or unscored. */
   resume?: boolean | undefined;
+  /** Removes the images that the run has pulled or built for a task, once no task that is left needs them. */
+  freeImages?: boolean | undefined;
   /** Stops the run, keeps what has finished, and makes it reject with the signal's reason. */
   signal?: AbortSignal | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;
@@ -42,7 +45,7 @@ export interface ExecutionOptions extends SandboxOptions {
 
 export interface Progress {
   dir: string;
-  /** Every task is prepared before any episode is played. */
+  /** What `done` and `total` count. Tasks are prepared while the episodes of others are played. */
   phase: "tasks" | "episodes";
   done: number;
   total: number;
@@ -69,6 +72,9 @@ export async function execute(
 ): Promise<RunResult> {
   const { signal } = options;
   signal?.throwIfAborted();
+  if (options.freeImages && options.backend === "kubernetes") {
+    throw new InputError("--free-images is only for Docker: a cluster's nodes remove unused images by themselves");
+  }
   const id = await RunStore.idFor(options.out, options.resume ?? false);
   await using pool = await SandboxPool.open(options, id, signal);
   try {
@@ -113,7 +119,6 @@ class Execution {
   }
 
   async run(): Promise<RunResult> {
-    const stop = () => void this.pool.close();
     const { store, log } = this;
     const manifest = this.#manifest;
     const parallel = this.options.parallel ?? DEFAULT_PARALLEL;
@@ -127,18 +132,9 @@ class Execution {
     log.info({ run: store.id, episodes: manifest.episodes.length, pending: pending.length }, "run started");
     await store.writeManifest(manifest);
 
-    const needed = new Set(pending.map(({ task }) => task));
-    const tasks = manifest.tasks.filter(({ id }) => needed.has(id));
     let failure: { error: unknown } | undefined;
     try {
-      await this.#prepareAll(tasks, parallel, stop);
-      await store.writeManifest(manifest);
-      this.#report("episodes", this.#evaluations.size, manifest.episodes.length);
-      using lookahead = new Lookahead(pending, (planned) => {
-        const prepared = manifest.imported ? undefined : this.#prepared.get(planned.task);
-        return prepared && this.#reserve(planned, prepared);
-      });
-      await forEach(pending, parallel, (planned, index) => this.#complete(planned, lookahead, index), stop);
+      await this.#workThrough(new Schedule(pending), parallel);
     } catch (error) {
       failure = { error };
     }
@@ -148,16 +144,37 @@ class Execution {
     return result;
   }
 
-  async #prepareAll(tasks: Manifest["tasks"], parallel: number, stop: () => void): Promise<void> {
-    let done = 0;
-    this.#report("tasks", done, tasks.length);
-    const prepare = async ({ id }: Manifest["tasks"][number]) => {
-      await this.#prepare(id).catch((error) => {
-        this.log.error({ task: id, reason: this.#reasonUnscored(error) }, "task cannot be scored");
-      });
-      this.#report("tasks", ++done, tasks.length);
+  async #workThrough(schedule: Schedule, parallel: number): Promise<void> {
+    const { log, pool } = this;
+    const manifest = this.#manifest;
+    const taskOf = (id: string) => this.#tasks.get(id) as Task;
+    const images = this.options.freeImages && new ImageRelease(pool.backend.images, schedule.tasks.map(taskOf));
+    using lookahead = new Lookahead(schedule.ready, (planned) => {
+      const prepared = manifest.imported ? undefined : this.#prepared.get(planned.task);
+      return prepared && this.#reserve(planned, prepared);
+    });
+    let [ready, saved] = [0, Promise.resolve()];
+    this.#report("tasks", ready, schedule.tasks.length);
+    this.#report("episodes", this.#evaluations.size, manifest.episodes.length);
+    const work: Work = {
+      prepare: async (task) => {
+        await this.#prepare(task).catch((error) => {
+          log.error({ task, reason: this.#reasonUnscored(error) }, "task cannot be scored");
+        });
+        // A task's image is on record before any of its episodes is.
+        saved = saved.then(() => this.store.writeManifest(manifest));
+        await saved;
+        this.#report("tasks", ++ready, schedule.tasks.length);
+      },
+      play: (planned, index) => this.#complete(planned, lookahead, index),
+      finish: async (task) => {
+        if (!images) return;
+        await images.after(taskOf(task)).catch((error) => {
+          log.warn({ task, reason: this.#reasonUnscored(error) }, "images could not be removed");
+        });
+      },
     };
-    await forEach(tasks, parallel, prepare, stop);
+    await schedule.run(parallel, work, () => void pool.close());
   }
 
   async #prepare(id: string): Promise<Prepared> {

@@ -9,15 +9,16 @@ export class Lookahead<T> implements Disposable {
   /** The first episode that has neither begun nor had its sandbox started. */
   #next = 0;
 
-  /** `reserve` gives undefined for an episode that needs no sandbox. */
+  /** The queue may grow. `reserve` gives undefined for an episode that needs no sandbox. */
   constructor(
     private readonly queue: readonly T[],
     private readonly reserve: (episode: T) => Reservation | undefined,
   ) {}
 
   startNext(): void {
+    if (this.#next >= this.queue.length) return;
     const index = this.#next++;
-    const reservation = index < this.queue.length ? this.reserve(this.queue[index] as T) : undefined;
+    const reservation = this.reserve(this.queue[index] as T);
     if (!reservation) return;
     this.#started.set(index, reservation);
     void reservation.startAhead();

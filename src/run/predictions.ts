@@ -1,14 +1,16 @@
 import { z } from "zod";
 import { NO_USAGE } from "../episode/usage.js";
-import { InputError, messageOf } from "../errors.js";
+import { InputError } from "../errors.js";
 import { readLimited, writeAtomically } from "../files.js";
+import type { Evaluation } from "../grading/evaluation.js";
 import { MB } from "../limits.js";
 import { VERSION } from "../package.js";
+import { jsonRecords } from "../records.js";
 import { parseAs } from "../schema.js";
-import { episodePath } from "../store/read.js";
+import { episodePath, readManifest } from "../store/read.js";
 import { TrajectoryWriter } from "../store/trajectory-writer.js";
 import { loadTasks } from "../task/load.js";
-import { toBytes, withoutBom } from "../text.js";
+import { toBytes } from "../text.js";
 import { sha256 } from "../tree/hash.js";
 import { applyPrediction } from "../tree/patch/apply.js";
 import { PatchError } from "../tree/patch/error.js";
@@ -18,6 +20,7 @@ import { type ExecutionOptions, execute, type RunResult } from "./execute.js";
 import { type Plan, plannedEpisode } from "./plan.js";
 import type { EpisodeJob } from "./record-episode.js";
 import type { RecordedEpisode } from "./recorder.js";
+import { writeSwebenchReports } from "./swebench-report.js";
 
 const FILE_BYTES = 256 * MB;
 
@@ -30,7 +33,10 @@ const predictionSchema = z.object({
 
 export type Prediction = z.output<typeof predictionSchema>;
 
-/** Grades a file of SWE-bench predictions into an ordinary run. A model's records for one task are its attempts. */
+/**
+ * Grades a file of SWE-bench predictions into an ordinary run, and writes SWE-bench's own report beside it.
+ * A model's records for one task are its attempts.
+ */
 export async function gradePredictions(
   path: string,
   taskDirs: readonly string[] | undefined,
@@ -38,7 +44,8 @@ export async function gradePredictions(
 ): Promise<RunResult> {
   const predictions = await readPredictions(path);
   const ids = new Set(predictions.map(({ instance_id }) => instance_id));
-  const known = await loadTasks(taskDirs, (id) => ids.has(id));
+  const offered = new Set<string>();
+  const known = await loadTasks(taskDirs, (id) => offered.add(id) && ids.has(id));
   const tasks = known.filter(({ id }) => ids.delete(id));
   if (ids.size > 0) throw new InputError(`${path}: instance_id: no task is named ${[...ids].slice(0, 10).join(", ")}`);
 
@@ -67,47 +74,22 @@ export async function gradePredictions(
     max_seconds: null,
     imported: true,
   };
-  return execute(
-    { settings, tasks, agents, episodes },
-    (job) => store(job, patches.get(job.planned.id) as string),
-    options,
-  );
+  const play = (job: EpisodeJob) => store(job, patches.get(job.planned.id) as string);
+  const result = await execute({ settings, tasks, agents, episodes }, play, options);
+  const { id: runId, episodes: stored } = await readManifest(result.dir);
+  const graded = stored.map(({ id, agent }, at) => {
+    return { model: agent, isEmpty: !patches.get(id), evaluation: result.evaluations[at] as Evaluation };
+  });
+  await writeSwebenchReports(result.dir, runId, [...offered], graded);
+  return result;
 }
 
-/** Reads JSON Lines, an array of records, or an object of records by their instance id. */
 export async function readPredictions(path: string): Promise<Prediction[]> {
-  const text = withoutBom(await readLimited(path, FILE_BYTES)).toString();
-  const predictions = records(path, text).map(([place, record]) =>
+  const predictions = jsonRecords(path, await readLimited(path, FILE_BYTES)).map(([place, record]) =>
     parseAs(predictionSchema, record, `${path}: ${place}`),
   );
   if (predictions.length === 0) throw new InputError(`${path}: holds no prediction`);
   return predictions;
-}
-
-function records(path: string, text: string): [place: string, record: unknown][] {
-  let whole: unknown;
-  try {
-    whole = JSON.parse(text);
-  } catch (error) {
-    return jsonLines(path, text, error);
-  }
-  if (Array.isArray(whole)) return whole.map((record, at) => [`record ${at + 1}`, record]);
-  const isRecord = (value: unknown): value is object => typeof value === "object" && value !== null;
-  if (!isRecord(whole) || !Object.values(whole).every(isRecord)) return [["record 1", whole]];
-  return Object.entries(whole).map(([id, record]) => [id, { instance_id: id, ...record }]);
-}
-
-function jsonLines(path: string, text: string, asOneDocument: unknown): [string, unknown][] {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
-  if (/^(\[|\{$)/.test(lines.find(Boolean) ?? ""))
-    throw new InputError(`${path}: is not valid JSON: ${messageOf(asOneDocument)}`);
-  return lines.flatMap((line, at): [string, unknown][] => {
-    try {
-      return line ? [[`line ${at + 1}`, JSON.parse(line)]] : [];
-    } catch (error) {
-      throw new InputError(`${path}: line ${at + 1}: is not valid JSON: ${messageOf(error)}`);
-    }
-  });
 }
 
 /** Stores a prediction as an episode of no steps. If its patch is rewritten, the trajectory keeps the original. */

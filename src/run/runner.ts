@@ -49,6 +49,7 @@ const optionsSchema = z.looseObject({
   distractors: z.array(z.enum(DISTRACTOR_MODES)).optional(),
   distractorModel: z.string().optional(),
   acceptDisputed: z.boolean().optional(),
+  freeImages: z.boolean().optional(),
   parallel: z.int().min(1).optional(),
   attempts: z.int().min(1).optional(),
   seed: z.int().optional(),

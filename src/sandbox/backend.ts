@@ -41,6 +41,8 @@ export interface ImageStore {
   pull(reference: string): Promise<Image>;
   /** Builds once for each content. A Dockerfile that fails is a `TaskError` with the engine's own message. */
   build(recipe: Recipe): Promise<Image>;
+  /** Removes those of a group's images that this store has built or pulled. A pulled image's group is its name. */
+  free?(group: string): Promise<void>;
 }
 
 export interface Recipe {
@@ -54,6 +56,8 @@ export interface Recipe {
   runtime?: Image | undefined;
   /** It installs nothing, so it is built with no network, which is quicker to set up. */
   offline?: boolean | undefined;
+  /** Images that are needed for as long as each other, and can be freed together. */
+  group?: string | undefined;
 }
 
 export interface Image {

@@ -38,12 +38,18 @@ const DEFAULT_VARIABLES = {
 const FRAME_BYTES = 8 * MB;
 const MOST_REWRITTEN = { files: 100, bytes: 4 * MB };
 
+/** The group of the images that are built for a task and for those like it, then that of the image that it names. */
+export function imageGroupsOf({ image, buildContext }: VisibleTask): [built: string, named: string] {
+  return [`${image} ${buildContext ? hashTree(buildContext) : ""}`, image];
+}
+
 /** Builds the layers of a task's image. Each is shared by all the tasks that are alike up to it. */
 export class TaskImage {
   private constructor(
     private readonly images: ImageStore,
     private readonly task: VisibleTask,
     private readonly tools: RunnerTools,
+    private readonly group: string,
     readonly runtime: Image,
     /** The task's own image, with its dependencies. */
     readonly base: Image,
@@ -52,8 +58,9 @@ export class TaskImage {
   static async begin(images: ImageStore, task: VisibleTask, tools: RunnerTools): Promise<TaskImage> {
     const context = task.buildContext && withFrom(task.buildContext);
     const [runtime, named] = await Promise.all([runtimeImage(images), baseImage(images, task.image)]);
-    const base = context ? await images.build({ kind: "dependencies", context, base: named }) : named;
-    return new TaskImage(images, task, tools, runtime, base);
+    const [group] = imageGroupsOf(task);
+    const base = context ? await images.build({ kind: "dependencies", context, base: named, group }) : named;
+    return new TaskImage(images, task, tools, group, runtime, base);
   }
 
   /** How every command is started. */
@@ -89,7 +96,8 @@ export class TaskImage {
     const run = this.#run({ ...this.shell, env, steps: ["tools"], prepare });
     const context = new Map([...files].map(([path, file]) => [`runner/${path}`, file]));
     context.set("Dockerfile", textFile(`${withRuntimeAt(RUNTIME_FOLDER)}USER 0:0\n${copy}${run}`));
-    return this.images.build({ kind: "tools", context, base: this.base, runtime: this.runtime, offline: true });
+    const { base, runtime, group } = this;
+    return this.images.build({ kind: "tools", context, base, runtime, group, offline: true });
   }
 
   #bake(kind: string, base: Image, steps: string[], input: Map<string, TreeFile>): Promise<Image> {
@@ -103,7 +111,7 @@ export class TaskImage {
     const prepare = steps.includes("finish") && this.tools.warm;
     const warm = prepare ? this.#run({ ...this.shell, steps: ["tools"], prepare }) : "";
     const context = new Map(input).set("Dockerfile", textFile(FROM_BASE + copy + run + warm));
-    return this.images.build({ kind, context, base, offline: true });
+    return this.images.build({ kind, context, base, group: this.group, offline: true });
   }
 
   #run(settings: object): string {

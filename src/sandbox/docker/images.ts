@@ -3,7 +3,7 @@ import type Docker from "dockerode";
 import PQueue from "p-queue";
 import { pack } from "tar-stream";
 import { InfrastructureError, TaskError } from "../../errors.js";
-import { once } from "../../retry.js";
+import { once, retry } from "../../retry.js";
 import { hashTree, sha256 } from "../../tree/hash.js";
 import type { Tree } from "../../tree/tree.js";
 import { type Image, type ImageStore, imageFromConfig, type Recipe } from "../backend.js";
@@ -27,6 +27,11 @@ const PASSING_FAULT = new RegExp(
 
 export class DockerImages implements ImageStore {
   readonly #made = new Map<string, Promise<Image>>();
+  /** The groups that need each image, by its name. */
+  readonly #groups = new Map<string, Set<string | undefined>>();
+  /** The images that the engine did not have before, in the order in which they were made. */
+  readonly #new = new Set<string>();
+  readonly #removals = new Map<string, Promise<unknown>>();
   readonly #builds = new PQueue({ concurrency: 4 });
 
   constructor(
@@ -48,15 +53,15 @@ export class DockerImages implements ImageStore {
   }
 
   pull(reference: string): Promise<Image> {
-    return this.#make(reference, `pull ${reference}`, async () =>
+    return this.#make(reference, reference, `pull ${reference}`, async () =>
       this.engine.docker.pull(reference, { authconfig: await credentialsFor(reference), abortSignal: this.signal }),
     );
   }
 
-  build({ kind, context, base, runtime, offline }: Recipe): Promise<Image> {
+  build({ kind, context, base, runtime, offline, group }: Recipe): Promise<Image> {
     const key = sha256(`${base?.id} ${hashTree(context)}${runtime?.id ?? ""}`).slice(0, 32);
     const tag = `${IMAGE_PREFIX}${kind}:${key}`;
-    return this.#make(tag, `build the ${kind} image`, async () =>
+    return this.#make(tag, group, `build the ${kind} image`, async () =>
       this.engine.docker.buildImage(archive(context), {
         t: tag,
         buildargs: { ...(base && { BASE: base.reference }), ...(runtime && { RUNTIME: runtime.reference }) },
@@ -68,13 +73,40 @@ export class DockerImages implements ImageStore {
     );
   }
 
-  #make(reference: string, what: string, begin: () => Promise<NodeJS.ReadableStream>): Promise<Image> {
+  async free(group: string): Promise<void> {
+    // An image goes before the one that it is built on.
+    for (const reference of [...this.#new].reverse()) {
+      const groups = this.#groups.get(reference);
+      if (!groups?.delete(group) || groups.size > 0) continue;
+      this.#new.delete(reference);
+      this.#made.delete(reference);
+      // The engine refuses for as long as a container of the image is still being removed.
+      const remove = () =>
+        this.engine.call(`remove ${reference}`, () => this.engine.docker.getImage(reference).remove());
+      const removal = retry(remove, this.signal);
+      this.#removals.set(
+        reference,
+        removal.catch(() => {}),
+      );
+      await removal;
+    }
+  }
+
+  #make(
+    reference: string,
+    group: string | undefined,
+    what: string,
+    begin: () => Promise<NodeJS.ReadableStream>,
+  ): Promise<Image> {
+    this.#groups.set(reference, (this.#groups.get(reference) ?? new Set<string | undefined>()).add(group));
     return once(this.#made, reference, async () => {
+      await this.#removals.get(reference);
       const existing = await this.find(reference);
       if (existing) return existing;
       await this.#builds.add(() => followProgress(what, begin));
       const image = await this.find(reference);
       if (!image) throw new InfrastructureError(`could not ${what}: the engine's answer was cut short`);
+      this.#new.add(reference);
       return image;
     });
   }

@@ -1,0 +1,33 @@
+import { InputError, messageOf } from "./errors.js";
+import { withoutBom } from "./text.js";
+
+/** A record, after the words that say where it stands in its file. */
+export type PlacedRecord = [place: string, record: unknown];
+
+/** Reads JSON Lines, an array of records, or an object of records by their instance id. */
+export function jsonRecords(path: string, bytes: Buffer): PlacedRecord[] {
+  const text = withoutBom(bytes).toString();
+  let whole: unknown;
+  try {
+    whole = JSON.parse(text);
+  } catch (error) {
+    return jsonLines(path, text, error);
+  }
+  if (Array.isArray(whole)) return whole.map((record, at) => [`record ${at + 1}`, record]);
+  const isRecord = (value: unknown): value is object => typeof value === "object" && value !== null;
+  if (!isRecord(whole) || !Object.values(whole).every(isRecord)) return [["record 1", whole]];
+  return Object.entries(whole).map(([id, record]) => [id, { instance_id: id, ...record }]);
+}
+
+function jsonLines(path: string, text: string, asOneDocument: unknown): PlacedRecord[] {
+  const lines = text.split(/\r\n?|\n/).map((line) => line.trim());
+  if (/^(\[|\{$)/.test(lines.find(Boolean) ?? ""))
+    throw new InputError(`${path}: is not valid JSON: ${messageOf(asOneDocument)}`);
+  return lines.flatMap((line, at): PlacedRecord[] => {
+    try {
+      return line ? [[`line ${at + 1}`, JSON.parse(line)]] : [];
+    } catch (error) {
+      throw new InputError(`${path}: line ${at + 1}: is not valid JSON: ${messageOf(error)}`);
+    }
+  });
+}
