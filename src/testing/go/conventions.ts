@@ -1,0 +1,71 @@
+import { posix } from "node:path";
+import { groupBy } from "../../collections.js";
+import type { Tree } from "../../tree/tree.js";
+import type { TestConventions } from "../frozen.js";
+import { importResolver, importsOf, isGo, isTestFile, packageOf, textOf } from "./source.js";
+
+const TEST_DATA = /(^|\/)testdata\/|\.golden$/;
+const OTHER_DATA = /(^|\/)[._]*(test[-_]?(data|files|fixtures)|fixtures?|goldens?|snapshots)_*\//i;
+const HELPER_NAME =
+  /^(test(s|ing)?([-_]?(utils?|helpers?|support|suite|lib|kit|env|tools|fixtures))?|.+[-_]test(ing|utils?)?|(mock|fake|stub)s?(_.+)?|.+_(mock|fake|stub)s?|.+(mocks?|fakes)|asserts?|require|fixtures?)$/i;
+const TEST_LIBRARY = /^testing$|\/(testify|gomock|gomega|quicktest|go-cmp)(\/|$)|^gotest\.tools/;
+
+export const conventions: TestConventions = {
+  isTestFile,
+  looksLikeTest: (path) => isAlwaysFrozen(path) || (OTHER_DATA.test(path) && !isGo(path)),
+  isConfiguration: isAlwaysFrozen,
+  isCode: (path) => /\.(go|[sch]|cc|cpp|syso)$/.test(path) || isModuleFile(path),
+  // A package's tests are compiled together, so one hidden file can keep all of them from running.
+  affectsOtherTests: (path) => isGo(path) || isModuleFile(path),
+  testsBesideSource: true,
+
+  helpersIn(task, tree) {
+    const scripts = (task.tests.command?.match(/[^\s'"<>|;&()=]+/g) ?? []).map((word) => posix.normalize(word));
+    return [...scripts.filter((word) => tree.has(word)), ...helperFiles(tree)];
+  },
+};
+
+/** Whether a file says which code the build takes from other modules, or holds that code. */
+export function isModuleFile(path: string): boolean {
+  return /(^|\/)(go\.(mod|sum|work|work\.sum)$|vendor\/)/.test(path);
+}
+
+/** Go itself gives these their meaning, so they are frozen even if the gold patch changes them. */
+function isAlwaysFrozen(path: string): boolean {
+  return path.endsWith("_test.go") || TEST_DATA.test(path) || isModuleFile(path);
+}
+
+/**
+ * The files that aren't named like tests, and serve only tests. A package is such a helper if nothing but tests and
+ * other helpers imports it, and it is named like one or imports a test library. A single file must show both signs.
+ */
+export function helperFiles(tree: Tree): string[] {
+  const resolve = importResolver(tree);
+  const files = [...tree.keys()]
+    .filter((path) => isGo(path) && !TEST_DATA.test(path) && !isModuleFile(path))
+    .map((path) => {
+      const imports = importsOf(textOf(tree.get(path))).map((each) => each.path);
+      const usesLibrary = imports.some((each) => TEST_LIBRARY.test(each) && resolve(each) === undefined);
+      return { path, folder: packageOf(path), usesLibrary, imports: imports.flatMap((each) => resolve(each) ?? []) };
+    });
+  const source = files.filter(({ path }) => !isTestFile(path));
+  const isHelperFile = ({ path, usesLibrary }: (typeof files)[number]) =>
+    usesLibrary && HELPER_NAME.test(posix.basename(path, ".go"));
+  const imported = new Set(files.flatMap(({ folder, imports }) => imports.filter((each) => each !== folder)));
+  const tested = new Set(files.filter(({ path }) => isTestFile(path)).map(({ folder }) => folder));
+
+  const helpers = new Set<string>();
+  for (const [folder, own] of groupBy(source, (file) => file.folder)) {
+    const isNamed = HELPER_NAME.test(posix.basename(folder));
+    const usesLibrary = own.some((file) => file.usesLibrary && !isHelperFile(file));
+    // A public package with tests of its own is part of the product, whatever it is for.
+    const isProduct = tested.has(folder) && !/(^|\/)internal\//.test(folder);
+    if (imported.has(folder) && !isProduct && (isNamed || usesLibrary)) helpers.add(folder);
+  }
+  for (let count = -1; count !== helpers.size; ) {
+    count = helpers.size;
+    const shipped = source.filter((file) => !helpers.has(file.folder) && !isHelperFile(file));
+    for (const folder of shipped.flatMap(({ imports }) => imports)) helpers.delete(folder);
+  }
+  return source.filter((file) => helpers.has(file.folder) || isHelperFile(file)).map(({ path }) => path);
+}
