@@ -1,24 +1,27 @@
-import { TaskError } from "../../../errors.js";
-import type { Ecosystem } from "../ecosystem.js";
-import { ASIDE } from "../paths.js";
+import { isGo } from "../../../testing/go/source.js";
+import { splitChanges } from "../changes.js";
+import type { Ecosystem, Project, Versions } from "../ecosystem.js";
+import { importClosure, neededWith } from "./imports.js";
+import { layoutOf } from "./layout.js";
+import { goSetup } from "./setup.js";
+import { findSuite, listSuite, ownTests, topLevelOf } from "./suite.js";
 
-const isGo = (path: string) => path.endsWith(".go");
-const isTest = (path: string) => /_test\.go$|(^|\/)testdata\//.test(path);
-const isSourceCode = (path: string) => isGo(path) && !isTest(path) && !ASIDE.test(path);
+export const go: Ecosystem = { name: "Go", owns: isGo, open };
 
-export const go: Ecosystem = {
-  name: "Go",
-  owns: isGo,
-  open: () => ({
-    roleOf: (path) => (isTest(path) ? "test" : isSourceCode(path) ? "source" : "other"),
-    isTest,
-    isSourceCode,
-    testFolderOf: (path) => /^(.*?\/)??testdata(?=\/)/.exec(path)?.[0],
-    findSuite: (tree) => [...tree.keys()].filter((path) => path.endsWith("_test.go")).sort(),
-    listSuite: (_tree, files) => [...files],
-    setups: () => Promise.reject(new TaskError("its fix is in Go, whose modules can't be installed yet")),
-    ownTests: async () => () => false,
-    importClosure: (_tree, paths) => new Set(paths),
+function open(versions: Versions, given: readonly string[]): Project {
+  const layout = layoutOf(versions);
+  const { fix, tests } = splitChanges(versions, layout);
+  return {
+    ...layout,
+    // Grading knows a testdata folder by its name, and any other may hold source too.
+    testFolderOf: () => undefined,
+    findSuite: (tree, changed) => findSuite(tree, given, fix, changed),
+    listSuite,
+    setups: async (suite) => [goSetup(versions, suite, tests)],
+    ownTests: (changed) => ownTests(versions.before, changed),
+    groupOf: topLevelOf,
+    importClosure,
     isPublic: (name) => /^\p{Lu}/u.test(name),
-  }),
-};
+    neededWith,
+  };
+}

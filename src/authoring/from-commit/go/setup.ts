@@ -1,0 +1,88 @@
+import { posix } from "node:path";
+import { TaskError } from "../../../errors.js";
+import { isModuleFile } from "../../../testing/go/conventions.js";
+import { importResolver, importsOf, isGo, isPassedOver, moduleOf } from "../../../testing/go/source.js";
+import { quoted } from "../../../testing/shell.js";
+import { type Changes, sameFile, type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
+import type { Setup, Versions } from "../ecosystem.js";
+import { textOf } from "../paths.js";
+import { importClosure } from "./imports.js";
+import { tagsFor } from "./suite.js";
+
+/** The release in images/stock/go. */
+const STOCK_GO = "1.24.4";
+const C_COMPILER = "RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev";
+
+/** Downloads what go.mod and go.sum pin, and compiles what the suite imports of it. The project's source stays out. */
+export function goSetup({ before, after }: Versions, suite: readonly string[], changed: Changes): Setup {
+  const modules = [...new Set(suite.map((path) => moduleOf(after, path)))];
+  if (modules.includes(".") && !after.has("go.mod")) {
+    throw new TaskError("it has no go.mod, and only Go modules can be installed");
+  }
+  const [earlier, pinned] = [moduleFiles(before), moduleFiles(after)];
+  const release = releaseFor(after, modules);
+  const install = (tree: Tree, folder: string) =>
+    modules
+      .filter((module) => tree.has(posix.join(module, "go.mod")))
+      .map((module) => installStep(tree, module, suite, posix.join("/tmp/install", folder, module)));
+  // The tree of a covert task has the parent's module files.
+  const differ = [...pinned].some(([path, file]) => !sameFile(file, earlier.get(path)));
+  const lines = [
+    ...(release ? [`RUN install-go ${release}`] : []),
+    ...([before, after].some((tree) => foreignImports(tree, suite).includes("C")) ? [C_COMPILER] : []),
+    "COPY install /tmp/install",
+    ...install(after, "."),
+    ...(differ ? install(before, "_parent") : []),
+  ];
+  const below = (folder: string, files: Tree) =>
+    [...files].map(([path, file]): [string, TreeFile] => [`${folder}/${path}`, file]);
+  const tags = tagsFor(changed);
+  return {
+    image: "go",
+    buildFiles: new Map([
+      ["Dockerfile", textFile(`${lines.join("\n")}\n`)],
+      ...below("install", pinned),
+      ...(differ ? below("install/_parent", earlier) : []),
+    ]),
+    tests: { runner: "go", env: {}, args: tags.length > 0 ? [`-tags=${tags.join(",")}`] : [] },
+    // The compiler's work files lie in /tmp, which is a share of this.
+    limits: { memory_mb: 2048 },
+    generated: new Map(),
+    step: `Installing ${release ? `Go ${release} and ` : ""}the modules of go.mod`,
+    notes: differ ? ["It changes go.mod or go.sum. Those are frozen, so the changes go with its tests."] : [],
+  };
+}
+
+function moduleFiles(tree: Tree): Tree {
+  const paths = [...tree.keys()].filter((path) => isModuleFile(path) && !isPassedOver(path));
+  return new Map(paths.map((path) => [path, tree.get(path) as TreeFile]));
+}
+
+/** The oldest release that the modules allow, if the stock image's is older. */
+function releaseFor(tree: Tree, modules: readonly string[]): string | undefined {
+  const compare = new Intl.Collator("en", { numeric: true }).compare;
+  const newest = ["go.work", ...modules.map((module) => posix.join(module, "go.mod"))]
+    .flatMap((path) => /^go\s+(1\.\d+(?:\.\d+|rc\d+)?)/m.exec(textOf(tree, path))?.[1] ?? [])
+    .map((version) => version.replace(/^(1\.\d+)(rc\d+)?$/, "$1.0"))
+    .sort(compare)
+    .at(-1);
+  return newest && compare(newest, STOCK_GO) > 0 ? newest : undefined;
+}
+
+/** `go list -e` passes over a package that is for another platform. Vendored ones are compiled with the tree. */
+function installStep(tree: Tree, module: string, suite: readonly string[], folder: string): string {
+  const isVendored = tree.has(posix.join(module, "vendor/modules.txt"));
+  const own = suite.filter((path) => moduleOf(tree, path) === module);
+  const isStandard = (path: string) => !path.split("/")[0]?.includes(".");
+  const imports = foreignImports(tree, own).filter((path) => path !== "C" && (!isVendored || isStandard(path)));
+  const download = isVendored ? "" : ` && go mod download`;
+  return `RUN cd ${quoted(folder)}${download} \\\n && go list -e -export ${imports.join(" ")} >/dev/null`;
+}
+
+/** The packages outside the tree that these tests need. */
+function foreignImports(tree: Tree, tests: readonly string[]): string[] {
+  const resolve = importResolver(tree);
+  const files = [...importClosure(tree, tests)].filter(isGo);
+  const paths = new Set(files.flatMap((file) => importsOf(textOf(tree, file)).map(({ path }) => path)));
+  return [...paths].filter((path) => /^\w[\w./~+-]*$/.test(path) && resolve(path) === undefined).sort();
+}
