@@ -28,6 +28,7 @@ class Package:
         excluded = {name for path, _, name in (each.partition("::") for each in exclude) if path in files}
         # The tests and subtests that are not to be run.
         self.left_out = unlisted | excluded
+        self.has_test_main = "TestMain" in self.file_of.keys() | unlisted
         self.written_names = {name for text in sources.values() for name in _names_in(text)}
 
 
@@ -51,7 +52,9 @@ def _files_below(listed: str) -> Iterator[str]:
 
 def _test_files(folder: str) -> list[str]:
     names = os.listdir(folder) if os.path.isdir(folder) else []
-    paths = [os.path.normpath(f"{folder}/{name}") for name in names if name.endswith("_test.go") and name[0] not in "._"]
+    paths = [
+        os.path.normpath(f"{folder}/{name}") for name in names if name.endswith("_test.go") and name[0] not in "._"
+    ]
     return [path for path in paths if os.path.isfile(path)]
 
 

@@ -24,7 +24,9 @@ def run_package(package: Package, command: str, args: list[str], send: Send) -> 
         with subprocess.Popen(shell, cwd=package.module, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
             events.read(process.stdout or ())
         if events.latest is None:
-            if not events.is_complete and "build constraints exclude all Go files" not in events.output:
+            # A TestMain may skip its package, as when a database is missing.
+            is_skipped = events.is_complete or (package.has_test_main and process.returncode == 0)
+            if not is_skipped and "build constraints exclude all Go files" not in events.output:
                 error = cleaned(events.output) or f"its process ended with exit code {process.returncode}"
                 send({"type": "unloaded", "folder": package.folder, "files": package.files, "error": error})
             return

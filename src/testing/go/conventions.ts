@@ -1,8 +1,17 @@
 import { posix } from "node:path";
 import { groupBy } from "../../collections.js";
-import type { Tree } from "../../tree/tree.js";
+import { type Tree, type TreeFile, textFile } from "../../tree/tree.js";
 import type { TestConventions } from "../frozen.js";
-import { importResolver, importsOf, isGo, isTestFile, packageOf, textOf } from "./source.js";
+import {
+  compareReleases,
+  importResolver,
+  importsOf,
+  isGo,
+  isTestFile,
+  packageOf,
+  releaseIn,
+  textOf,
+} from "./source.js";
 
 const TEST_DATA = /(^|\/)testdata\/|\.golden$/;
 const OTHER_DATA = /(^|\/)[._]*(test[-_]?(data|files|fixtures)|fixtures?|goldens?|snapshots)_*\//i;
@@ -18,6 +27,8 @@ export const conventions: TestConventions = {
   // A package's tests are compiled together, so one hidden file can keep all of them from running.
   affectsOtherTests: (path) => isGo(path) || isModuleFile(path),
   testsBesideSource: true,
+  gradedPart: (path, before, after) =>
+    posix.basename(path) === "go.mod" ? withRaisedRelease(before, after) : undefined,
 
   helpersIn(task, tree) {
     const scripts = (task.tests.command?.match(/[^\s'"<>|;&()=]+/g) ?? []).map((word) => posix.normalize(word));
@@ -33,6 +44,18 @@ export function isModuleFile(path: string): boolean {
 /** Go itself gives these their meaning, so they are frozen even if the gold patch changes them. */
 function isAlwaysFrozen(path: string): boolean {
   return path.endsWith("_test.go") || TEST_DATA.test(path) || isModuleFile(path);
+}
+
+/**
+ * A fix may raise the `go` line to use newer syntax. It may not lower it, which changes what loops in tests do. From
+ * 1.17 on go.mod must list indirect requirements too, so one with requirements can't be raised past that by one line.
+ */
+function withRaisedRelease(before: TreeFile, after: TreeFile): TreeFile | undefined {
+  const text = textOf(before);
+  const [old, raised] = [releaseIn(text), releaseIn(textOf(after))];
+  if (!old || !raised || compareReleases(raised, old) <= 0) return undefined;
+  if (compareReleases(old, "1.17") < 0 && /^require\b/m.test(text)) return undefined;
+  return textFile(text.replace(/^go\s+\S+/m, `go ${raised}`));
 }
 
 /**

@@ -80,3 +80,10 @@ export function importResolver(tree: Tree): (importPath: string) => string | und
     return module && posix.join(module.folder, importPath.slice(module.name.length));
   };
 }
+
+/** The `go` line of a go.mod or go.work, such as 1.21 or 1.25.3. A release candidate counts as its release. */
+export function releaseIn(text: string): string | undefined {
+  return /^go\s+(1\.\d+(?:\.\d+)?)/m.exec(text)?.[1];
+}
+
+export const compareReleases = new Intl.Collator("en", { numeric: true }).compare;

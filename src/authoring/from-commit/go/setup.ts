@@ -1,7 +1,15 @@
 import { posix } from "node:path";
 import { TaskError } from "../../../errors.js";
 import { isModuleFile } from "../../../testing/go/conventions.js";
-import { importResolver, importsOf, isGo, isPassedOver, moduleOf } from "../../../testing/go/source.js";
+import {
+  compareReleases,
+  importResolver,
+  importsOf,
+  isGo,
+  isPassedOver,
+  moduleOf,
+  releaseIn,
+} from "../../../testing/go/source.js";
 import { quoted } from "../../../testing/shell.js";
 import { type Changes, sameFile, type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
 import type { Setup, Versions } from "../ecosystem.js";
@@ -60,13 +68,12 @@ function moduleFiles(tree: Tree): Tree {
 
 /** The oldest release that the modules allow, if the stock image's is older. */
 function releaseFor(tree: Tree, modules: readonly string[]): string | undefined {
-  const compare = new Intl.Collator("en", { numeric: true }).compare;
   const newest = ["go.work", ...modules.map((module) => posix.join(module, "go.mod"))]
-    .flatMap((path) => /^go\s+(1\.\d+(?:\.\d+|rc\d+)?)/m.exec(textOf(tree, path))?.[1] ?? [])
-    .map((version) => version.replace(/^(1\.\d+)(rc\d+)?$/, "$1.0"))
-    .sort(compare)
+    .flatMap((path) => releaseIn(textOf(tree, path)) ?? [])
+    .map((version) => version.replace(/^1\.\d+$/, "$&.0"))
+    .sort(compareReleases)
     .at(-1);
-  return newest && compare(newest, STOCK_GO) > 0 ? newest : undefined;
+  return newest && compareReleases(newest, STOCK_GO) > 0 ? newest : undefined;
 }
 
 /** `go list -e` passes over a package that is for another platform. Vendored ones are compiled with the tree. */
