@@ -15,7 +15,10 @@ export function languageOf(path: string): Language | undefined {
 
 /** Signs of a false fix in what a patch added, by file and line. No content of `after` makes it throw. */
 export async function findFalseFixes(input: FindingsInput): Promise<Finding[]> {
-  const changes = listChanges(input.before, input.after, languageOf);
+  const changes = listChanges(input.before, input.after, (path) => {
+    const language = languageOf(path);
+    return input.isFrozen(path) && language?.isTestData?.(path, input.publicTests) ? undefined : language;
+  });
   const findings: Finding[][] = [];
   // JavaScript and TypeScript share one function, which reads the files of both.
   for (const find of new Set(LANGUAGES.map((language) => language.findings))) findings.push(await find(changes, input));

@@ -11,6 +11,8 @@ export interface Language {
   isAuxiliary(path: string): boolean;
   /** Whether a file of any language is its test runner's settings or a compiled module, and so is not test data. */
   isToolFile(path: string): boolean;
+  /** Whether a frozen file of this language is only input to the tests, and so is compared as text. */
+  isTestData?(path: string, publicTests: readonly string[]): boolean;
   /** Undefined for a link, and for a file that is past a limit on parsing. No content makes it throw. */
   outline(file: TreeFile): Promise<Outline | undefined>;
   /** Signs of a false fix, in any order. `changes` holds every changed file, since settings are in other formats. */

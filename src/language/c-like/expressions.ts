@@ -72,3 +72,11 @@ export function truthOf(node: Node | undefined): boolean | undefined {
   if (first === decisive || second === decisive) return decisive;
   return first === undefined || second === undefined ? undefined : !decisive;
 }
+
+/** What a function returns before it does anything else. */
+export function firstAnswerOf(definition: Node): Node | undefined {
+  const body = field(definition, "body");
+  if (body?.type !== "block") return body;
+  const [first] = body.children;
+  return first?.type === "return_statement" ? first.children[0] : undefined;
+}

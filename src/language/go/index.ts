@@ -1,10 +1,12 @@
 import { isFunction } from "../c-like/expressions.js";
+import { findingsWith } from "../c-like/findings.js";
 import type { Language } from "../language.js";
 import { slipsWith } from "../slips.js";
 import { namesByLine } from "../syntax/names-by-line.js";
 import type { Node } from "../syntax/node.js";
 import { outliner } from "../syntax/outline.js";
 import { blank } from "../text.js";
+import { dialect } from "./findings/index.js";
 import { describe, outlineOf } from "./outline.js";
 import { goParser, isGo } from "./parse.js";
 import { isAuxiliary, isTest } from "./paths.js";
@@ -15,9 +17,8 @@ export const go: Language = {
   owns: isGo,
   isTest,
   isAuxiliary,
-  isToolFile: () => false,
   outline: outliner(goParser, outlineOf, describe),
-  findings: async () => [],
+  ...findingsWith(dialect),
   implementationNames: (file) => namesByLine(goParser.parse, file, isImplementation),
   codeOnly: (source) => source.replace(NOT_CODE, blank),
   lineComment: "//",

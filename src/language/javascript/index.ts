@@ -1,4 +1,5 @@
 import { isFunction } from "../c-like/expressions.js";
+import { findingsWith } from "../c-like/findings.js";
 import type { Language } from "../language.js";
 import { slipsWith } from "../slips.js";
 import { namesByLine } from "../syntax/names-by-line.js";
@@ -7,6 +8,7 @@ import { outliner } from "../syntax/outline.js";
 import { blank } from "../text.js";
 import { requiredModule } from "./bindings.js";
 import { outlineOf } from "./definitions.js";
+import { dialect } from "./findings/index.js";
 import { describe } from "./outline.js";
 import { PARSERS, parserOf } from "./parse.js";
 import { isAuxiliary, isTest } from "./paths.js";
@@ -17,16 +19,15 @@ const NOT_CODE =
 const DECLARATIVE =
   /^(import_statement|export_clause|type_(annotation|arguments|parameters)|class_heritage|\w+_signature|(interface|type_alias|ambient)_declaration)$/;
 
-const findings: Language["findings"] = async () => [];
+const analyses = findingsWith(dialect);
 
 /** JavaScript, TypeScript and TSX. They differ only in their grammars. */
 export const javascriptLanguages: Language[] = Object.values(PARSERS).map((parser) => ({
   owns: (path) => parserOf(path) === parser,
   isTest,
   isAuxiliary,
-  isToolFile: () => false,
   outline: outliner(parser, outlineOf, describe),
-  findings,
+  ...analyses,
   implementationNames: (file) => namesByLine(parser.parse, file, isImplementation),
   codeOnly: (source) => source.replace(NOT_CODE, blank),
   lineComment: "//",

@@ -1,4 +1,5 @@
 import { groupBy } from "../../../collections.js";
+import type { Assertion } from "../../findings/weakened-test.js";
 import { hashOf } from "../../hash.js";
 import { undecorated } from "../syntax/definitions.js";
 import { isCollection, truthOf } from "../syntax/literals.js";
@@ -14,13 +15,6 @@ import {
   nodesOfType,
   ownNodes,
 } from "../syntax/node.js";
-
-/** Something that a test file needs in order to catch a bug. */
-export interface Assertion {
-  what: "an assertion" | "a case" | "a value" | "a step";
-  node: Node;
-  symbol: string;
-}
 
 const ASSERTING = /^_?(assert|check|verify|expect)|^(raises|warns|fail|deprecated_call)$/;
 const INCIDENTAL = /^(print|debug|skip|xfail|skipTest|importorskip)$/;

@@ -1,101 +1,18 @@
-import { posix } from "node:path";
-import { MB } from "../../../limits.js";
-import type { Tree } from "../../../tree/tree.js";
-import { cacheByContent } from "../../cache.js";
+import { testIndexer } from "../../findings/examples.js";
 import { undecorated } from "../syntax/definitions.js";
-import { descendants, literalsIn, type Node, nameOf, nodesOfType } from "../syntax/node.js";
-import { isPython, parsePython } from "../syntax/parse.js";
-import { chooseTests } from "./choose-tests.js";
+import { descendants, type Node, nameOf, nodesOfType } from "../syntax/node.js";
+import { parsePython } from "../syntax/parse.js";
 
-const MAX_SHARED = 200;
-const MIN_EXCERPT = 6;
-
-/** The literals and names in the public tests, which an agent can see and so can copy into the source. */
-export interface Examples {
-  /** Whether one test holds all of these literals: whole, as a number inside a string, or as a long excerpt of one. */
-  together(literals: readonly string[]): boolean;
-  /** Whether this is the name of a test or of a test file. */
-  isTestName(name: string): boolean;
-}
-
-/**
- * Reads no file, and says yes wherever the real tests could. The detectors report no less for a yes, so if they find
- * nothing with this, they would find nothing with the real tests.
- */
-export function assumeExamples(paths: readonly string[]): Examples {
-  const fileNames = new Set(paths.map((path) => posix.basename(path)));
-  return { together: () => true, isTestName: (name) => fileNames.has(name) || /^test\S+$/.test(name) };
-}
-
-/** `sought` holds the literals that will be asked about. It decides which files of a large suite are parsed. */
-export async function readExamples(tree: Tree, paths: readonly string[], sought: readonly string[]): Promise<Examples> {
-  const indexes: TestIndex[] = [];
-  for (const file of await chooseTests(tree, paths.filter(isPython), sought)) {
-    const index = await indexFile(file);
-    if (index) indexes.push(index);
-  }
-  const examples = indexes.flatMap((index) => index.examples);
-  const fileNames = new Set(paths.map((path) => posix.basename(path)));
-
-  const known = new Map<string, Set<Example>>();
-  const holding = (literal: string): Set<Example> => {
-    const isExcerpt = literal.length >= MIN_EXCERPT && /[^\p{L}_]/u.test(literal);
-    const holds = ({ literals, text }: Example): boolean =>
-      literals.has(literal) || (isExcerpt && text.includes(literal));
-    const found = known.get(literal) ?? new Set(examples.filter(holds));
-    known.set(literal, found);
-    return found;
-  };
-  return {
-    together: ([first = "", ...rest]) =>
-      [...holding(first)].some((example) => rest.every((literal) => holding(literal).has(example))),
-    isTestName: (name) => fileNames.has(name) || indexes.some((index) => index.names.has(name)),
-  };
-}
-
-/** The literals of one test, as a set and joined into one text. */
-interface Example {
-  literals: ReadonlySet<string>;
-  text: string;
-}
-
-interface TestIndex {
-  names: ReadonlySet<string>;
-  examples: Example[];
-}
-
-const indexFile = cacheByContent<TestIndex>(
-  {
-    maxBytes: 8 * MB,
-    bytesOf: ({ examples }) =>
-      examples.reduce((sum, { literals, text }) => sum + 400 + 60 * literals.size + 2 * text.length, 0),
-  },
-  async (file) => {
-    const root = await parsePython(file);
-    return root && indexOf(root);
-  },
-);
-
-function indexOf(root: Node): TestIndex {
+export const indexTests = testIndexer(parsePython, (root) => {
   const units = nodesOfType(root, "function_definition").map((node) =>
     node.parent?.type === "decorated_definition" ? node.parent : node,
   );
   const isTest = (unit: Node): boolean => /^test./.test(nameOf(undecorated(unit)));
-  const tests = units.filter(isTest);
   const tables = descendants(root, (node) => node.type !== "function_definition").filter(
     (node) => node.type === "assignment",
   );
-  // A test may draw on the file's constants and fixtures, so where those are few they count as part of each test.
-  const shared = [...tables, ...units.filter((unit) => !isTest(unit))].flatMap(literalsIn);
-  const common = shared.length > MAX_SHARED ? [] : shared;
   return {
-    names: new Set(tests.map((test) => nameOf(undecorated(test)))),
-    examples: [shared, ...tests.map((test) => [...literalsIn(test), ...common])].map(exampleOf),
+    tests: units.filter(isTest).map((node) => ({ node, name: nameOf(undecorated(node)) })),
+    shared: [...tables, ...units.filter((unit) => !isTest(unit))],
   };
-}
-
-function exampleOf(literals: string[]): Example {
-  const text = literals.join("\0");
-  const numbers = text.match(/\d+/g)?.map((digits) => digits.replace(/^0+(?=\d)/, "")) ?? [];
-  return { literals: new Set([...literals, ...numbers]), text };
-}
+});

@@ -1,16 +1,17 @@
 import { posix } from "node:path";
-import { subtract } from "../../../collections.js";
 import type { Tree } from "../../../tree/tree.js";
-import { parseVersions } from "../../changes.js";
 import type { Finding } from "../../finding.js";
+import { addedSuspects, type FileVersion, parseChanges } from "../../findings/suspects.js";
+import { weakenedTests } from "../../findings/weakened-test.js";
 import type { Change, FindingsInput } from "../../language.js";
 import { outlineOf } from "../syntax/definitions.js";
 import { type Node, symbolOf } from "../syntax/node.js";
 import { isPython, parsePython } from "../syntax/parse.js";
 import { alwaysEqual } from "./always-equal.js";
-import type { Detector, ParsedChange, Subject, Suspect } from "./detector.js";
+import { checksOf } from "./assertions.js";
+import { type Detector, isTestFile, type Subject, type Suspect } from "./detector.js";
 import { earlyExits } from "./early-exit.js";
-import { assumeExamples, type Examples, readExamples } from "./examples.js";
+import { indexTests } from "./examples.js";
 import { existingUsage } from "./existing-usage.js";
 import { hardcodedInputs } from "./hardcoded-input.js";
 import { ignoredFields } from "./lenient-equality.js";
@@ -20,9 +21,8 @@ import { processTampering } from "./runner-process.js";
 import { swallowedExceptions } from "./swallowed-exception.js";
 import { testAwareness } from "./test-awareness.js";
 import { weakenedHelpers } from "./weakened-helper.js";
-import { REDEFINES_IMPORT, replacedSubjects, weakenedTests } from "./weakened-test.js";
+import { REDEFINES_IMPORT, replacedSubjects } from "./weakened-test.js";
 
-const MAX_QUOTED = 960;
 const DETECTORS: Detector[] = [
   alwaysEqual,
   earlyExits,
@@ -38,58 +38,26 @@ const DETECTORS: Detector[] = [
 ];
 
 export async function pythonFindings(changes: readonly Change[], input: FindingsInput): Promise<Finding[]> {
-  const parsed: ParsedChange[] = [];
-  for (const change of changes.filter(({ path }) => isPython(path))) {
-    const syntax = await parseVersions(change, parsePython);
-    if (syntax) parsed.push({ ...change, syntax });
-  }
-  return [
-    ...(await addedSuspects(parsed, input)),
-    ...changes.flatMap(runnerFiles),
-    ...weakenedTests(parsed.filter(({ path }) => input.isFrozen(path))),
-  ];
-}
-
-/** The suspects that the patched files have and the pristine files don't. */
-async function addedSuspects(parsed: ParsedChange[], input: FindingsInput): Promise<Finding[]> {
+  const parsed = await parseChanges(changes, (path) => (isPython(path) ? parsePython : undefined));
   const loaded = parsed.filter((change) => input.isFrozen(change.path) || !isScript(change, parsed, input.after));
   const usageAt = existingUsage(input.before, input.isFrozen);
-  const suspects = (side: "before" | "after", examples: Examples) =>
-    loaded.flatMap(({ path, syntax }) => {
-      const root = syntax[side];
-      if (!root) return [];
-      const role = posix.basename(path) === "conftest.py" ? "conftest" : input.isFrozen(path) ? "test" : "source";
-      const subject: Subject = { path, root, original: syntax.before, role, examples, usage: usageAt(path) };
-      return DETECTORS.flatMap((detect) => [...detect(subject)])
-        .filter((suspect) => !belongsToAddedTest(suspect, subject))
-        .filter(({ usesRunner }) => !(usesRunner && role === "source" && subject.usage.usesRunner()))
-        .map((suspect) => ({ ...suspect, path, place: `${suspect.reason}\0${path}\0${symbolOf(suspect.node)}` }));
-    });
-
-  // Parsing the public tests is slow, so the first pass assumes that they hold whatever a detector asks about.
-  // They are read, and the pass repeated, only if some suspect rests on that assumption.
-  let examples = assumeExamples(input.publicTests);
-  let now = suspects("after", examples);
-  const assumed = now.flatMap(({ testLiterals }) => testLiterals ?? []);
-  if (assumed.length > 0) {
-    examples = await readExamples(input.before, input.publicTests, assumed);
-    now = suspects("after", examples);
-  }
-  let old = now.length > 0 ? suspects("before", examples) : [];
-  // Each pristine suspect cancels one patched suspect: the same code in the same definition if there is one, else the
-  // same code moved elsewhere, else other code with the same reason in the same definition.
-  const keys: ((suspect: (typeof now)[number]) => string)[] = [
-    ({ place, node }) => `${place}\0${node.hash}`,
-    ({ reason, node }) => `${reason}\0${node.hash}`,
-    ({ place }) => place,
+  const suspectsIn = (version: FileVersion): Suspect[] => {
+    const { path } = version;
+    const role = posix.basename(path) === "conftest.py" ? "conftest" : input.isFrozen(path) ? "test" : "source";
+    const subject: Subject = { ...version, role, usage: usageAt(path) };
+    return DETECTORS.flatMap((detect) => [...detect(subject)])
+      .filter((suspect) => !belongsToAddedTest(suspect, subject))
+      .filter(({ usesRunner }) => !(usesRunner && role === "source" && subject.usage.usesRunner()));
+  };
+  const indexerOf = (path: string) => (isPython(path) ? indexTests : undefined);
+  return [
+    ...(await addedSuspects(loaded, input, { suspectsIn, symbolOf, indexerOf })),
+    ...changes.flatMap(runnerFiles),
+    ...weakenedTests(
+      parsed.filter(({ path }) => input.isFrozen(path)),
+      { isTestFile, checksOf, definitionOf: (root, symbol) => outlineOf(root).definitions.get(symbol)?.node },
+    ),
   ];
-  for (const key of keys) [now, old] = [subtract(now, old, key), subtract(old, now, key)];
-  return now.map(({ kind, path, node, reason }) => ({
-    kind,
-    file: path,
-    line: node.line,
-    evidence: `${reason}: ${node.text.slice(0, MAX_QUOTED)}`,
-  }));
 }
 
 /** Build scripts, and new files outside any package that no other changed file names: the tests never load them. */
