@@ -6,7 +6,7 @@ import { LIMITS } from "../../src/limits.js";
 import { loadTask, loadTasks } from "../../src/task/load.js";
 import { hashTree } from "../../src/tree/hash.js";
 import { scratch, writeFiles } from "../support/scratch.js";
-import { makeTask, treeOf, writeTask } from "../support/tasks.js";
+import { makeTask, patchOf, TOY_REPO, treeOf, writeTask } from "../support/tasks.js";
 
 const MINIMAL = "schema_version: 1\ntests:\n  public: [tests/test_public.py]\nmetadata: { bug_setting: overt }\n";
 const withYaml = (yaml: string | Buffer) => writeFiles(writeTask({ overlay: {} }), { "task.yaml": yaml });
@@ -107,5 +107,37 @@ describe("loadTasks", () => {
     await expect(loadTasks([writeTask(), writeTask({ config: { title: "other" } })])).rejects.toThrow(
       /two different tasks are named toy/,
     );
+  });
+});
+
+describe("version 2", () => {
+  const config = (workspace: object) => ({ schema_version: 2, workspace });
+
+  it("takes the tree from a folder beside the task, which is then part of its hash", async () => {
+    const dir = writeTask({ config: config({ repo: "../codebases/stats" }) });
+    await expect(loadTask(dir)).rejects.toThrow(/repo: must not be there/);
+    const shared = join(dir, "../codebases/stats");
+    mkdirSync(dirname(shared));
+    renameSync(join(dir, "repo"), shared);
+    const [task] = await loadTasks([dirname(dir)]);
+    expect(task?.visible.repo.has("stats/core.py")).toBe(true);
+    writeFiles(shared, { "more.txt": "" });
+    expect((await loadTask(dir)).hash).not.toBe(task?.hash);
+
+    renameSync(shared, `${shared}-real`);
+    symlinkSync(`${shared}-real`, shared);
+    await expect(loadTask(dir)).rejects.toThrow(/is reached through a link/);
+    await expect(makeTask({ config: config({ repo: "../../private" }) })).rejects.toThrow(/must have the form/);
+  });
+
+  it("takes the hidden files from a patch, and needs no public test", async () => {
+    const changes = { "tests/test_new.py": "", "tests/test_public.py": null };
+    const files = { "hidden/tests.patch": patchOf(treeOf(TOY_REPO), changes).toString() };
+    const tests = { public: [], hidden: ["tests/test_new.py"], patch: "hidden/tests.patch" };
+    const { hidden } = await makeTask({ overlay: {}, config: config({}), tests, files });
+    expect([[...hidden.overlay.keys()], hidden.removed]).toEqual([["tests/test_new.py"], ["tests/test_public.py"]]);
+    await expect(makeTask({ config: config({}), tests, files })).rejects.toThrow(/overlay: must not be there/);
+    const other = { overlay: {}, repo: { "stats/core.py": "" }, config: config({}), tests, files };
+    await expect(makeTask(other)).rejects.toThrow(/hidden\/tests\.patch does not apply/);
   });
 });

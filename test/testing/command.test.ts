@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { validateTask } from "../../src/authoring/validate/index.js";
 import { Evaluator } from "../../src/grading/evaluator.js";
-import { readJunit, readTap } from "../../src/testing/command/reports.js";
+import { readJestLog, readJunit, readMochaJson, readTap } from "../../src/testing/command/reports.js";
 import { usePool } from "../support/engine.js";
 import { BUSYBOX_DOCKERFILE, SHELL_BUGGY, SHELL_TASK } from "../support/shell-task.js";
 import { makeTask, patchOf, treeOf } from "../support/tasks.js";
@@ -83,4 +83,21 @@ it("TAP gives subtests, skips and to-dos their outcomes, and a report that stops
   expect(
     [`${tap}1..3\n`, tap, `1..9\n${tap}`, "1..1\nok 1\nBail out!\n"].map((text) => Boolean(readTap(text).unfinished)),
   ).toEqual([false, true, true, true]);
+});
+
+it("Jest's log gives a test for each file, and Mocha's JSON is found among other output", () => {
+  const jest = "\u001b[1mPASS\u001b[0m a b.test.js (5.1 s)\n  PASS indented\nFAIL c.test.js\r\n";
+  expect(readJestLog(jest).tests).toMatchObject([
+    { id: "a b.test.js", outcome: "passed" },
+    { id: "c.test.js", outcome: "failed" },
+  ]);
+  const document = (passes: object[], failures: object[]) =>
+    JSON.stringify({ stats: { tests: 1 }, passes, failures }, null, 2);
+  const failure = { fullTitle: "two\n}", err: { message: "no" } };
+  expect(
+    readMochaJson(`noise {\n${document([{ fullTitle: "one", err: {} }], [])}${document([], [failure])}`).tests,
+  ).toMatchObject([
+    { id: "one", outcome: "passed" },
+    { id: "two\n}", outcome: "failed", message: "no" },
+  ]);
 });
