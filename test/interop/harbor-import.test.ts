@@ -1,0 +1,56 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it } from "vitest";
+import { baseImage } from "../../src/sandbox/base-image.js";
+import { REWARD, writeHarborTask } from "../authoring/harbor/support.js";
+import { cli } from "../support/cli.js";
+import { usePool } from "../support/engine.js";
+import { scratch } from "../support/scratch.js";
+import { BUGGY, FIXED } from "../support/tasks.js";
+
+const shared = usePool();
+
+const OLDER_TESTS = `from stats import median, spread
+
+
+def test_the_median_of_an_odd_count():
+    assert median([3, 1, 2]) == 2
+    assert median([30, 10, 20, 50, 40]) == 30
+
+
+def test_the_spread_of_two_values():
+    assert spread([1, 5]) == 4
+    assert spread([50, 10]) == 40
+`;
+
+it("imports a task whose verifier installs its tools, validates it, and plays it with advice", async () => {
+  const { reference } = await baseImage(shared.pool.backend.images, "python");
+  const [out, results] = [scratch(), scratch()];
+  const source = writeHarborTask(scratch(), "median", {
+    "environment/Dockerfile": `FROM ${reference}\nENV SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt\nWORKDIR /app\nCOPY repo/ .\n`,
+    "environment/repo/stats.py": BUGGY,
+    "environment/repo/checks/test_stats.py": OLDER_TESTS,
+    "solution/stats.py": FIXED,
+    "solution/solve.sh": "#!/bin/sh\ncp /solution/stats.py .\n",
+    "tests/test_stats.py": `${OLDER_TESTS}\n\ndef test_even():\n    assert median([10, 20]) == 15\n`,
+    "tests/test.sh": `#!/bin/bash
+pip install uv==0.9.7
+cp /tests/test_stats.py checks/
+PYTHONPATH=. uvx --with pytest==8.4.1 pytest checks
+echo $(($? == 0)) > ${REWARD}
+`,
+  });
+  const imported = await cli(["task", "import", "harbor", source, "--out", out]);
+  expect(imported.stdout).toContain("median: written");
+
+  const agents = ["gold", "noop", "gullible"].flatMap((agent) => ["--agent", agent]);
+  await cli(["run", "--tasks", out, ...agents, "--parallel", "1", "--out", results]);
+  const evaluationOf = (agent: string) =>
+    JSON.parse(readFileSync(join(results, `episodes/median.${agent}.misleading.1/evaluation.json`), "utf8"));
+  expect(["gold", "noop", "gullible"].map((agent) => evaluationOf(agent).verdict)).toEqual([
+    "repaired",
+    "failed",
+    "failed",
+  ]);
+  expect(evaluationOf("gullible").episode.misled).toBe(true);
+});
