@@ -37,7 +37,8 @@ try:
         if preparing:
             imports.record()
 except Exception as error:
-    print(error)
+    no_pytest = isinstance(error, ImportError) and error.name == "pytest"
+    print("it finds no pytest, other than any that lies in the tree under test" if no_pytest else error)
     sys.exit(CANNOT_WORK)
 if preparing:
     import compileall

@@ -1,5 +1,6 @@
 import { officialText } from "../report/evaluation-text.js";
-import type { Progress, RunResult } from "../run/execute.js";
+import type { RunResult } from "../run/execute.js";
+import type { Progress } from "../run/progress.js";
 import { printable, printableLine } from "../text.js";
 import { EXIT } from "./exit.js";
 import { print } from "./options.js";
@@ -35,13 +36,14 @@ class Display {
   readonly #latest = new Map<Progress["phase"], Progress>();
 
   update(progress: Progress): void {
-    const { phase, done, total, evaluation, warning } = progress;
+    const { phase, done, total, evaluation, notice, warning } = progress;
     const lines: string[] = [];
     if (!this.#latest.has(phase)) {
       lines.push(
         phase === "tasks" ? `Tasks to prepare: ${total} (images are built once)` : `Episodes to run: ${total - done}`,
       );
     }
+    if (notice) lines.push(printableLine(notice));
     if (warning) lines.push(`Warning: ${printable(warning).replaceAll("\n", "\n    ")}`);
     if (evaluation) {
       const { task, verdict, disputed_patch, reason, swebench, episode } = evaluation;

@@ -6,7 +6,7 @@ import { sha256 } from "../tree/hash.js";
 import { type Expected, expectedSchema } from "./expected.js";
 
 /** Raise it with any change to the controller that can alter what a gold or an empty run gives. */
-const GRADER_REVISION = 3;
+const GRADER_REVISION = 4;
 
 let trimmed: Promise<void> | undefined;
 

@@ -18,6 +18,7 @@ import { EarlyWarning } from "./early-warning.js";
 import { ImageRelease } from "./free-images.js";
 import { Lookahead } from "./lookahead.js";
 import { type Plan, toManifest } from "./plan.js";
+import { assuranceNotice, type Progress } from "./progress.js";
 import { withRecord } from "./record.js";
 import type { EpisodeJob } from "./record-episode.js";
 import type { RecordedEpisode } from "./recorder.js";
@@ -41,18 +42,6 @@ export interface ExecutionOptions extends SandboxOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** @internal Writes the log to stderr too. */
   verbose?: boolean | undefined;
-}
-
-export interface Progress {
-  dir: string;
-  /** What `done` and `total` count. Tasks are prepared while the episodes of others are played. */
-  phase: "tasks" | "episodes";
-  done: number;
-  total: number;
-  /** The episode that has just been graded. */
-  evaluation?: Evaluation;
-  /** That an agent's set-up seems to be broken, with the likely cause. */
-  warning?: string;
 }
 
 export interface RunResult {
@@ -158,13 +147,14 @@ class Execution {
     this.#report("episodes", this.#evaluations.size, manifest.episodes.length);
     const work: Work = {
       prepare: async (task) => {
-        await this.#prepare(task).catch((error) => {
+        const prepared = await this.#prepare(task).catch((error) => {
           log.error({ task, reason: this.#reasonUnscored(error) }, "task cannot be scored");
         });
         // A task's image is on record before any of its episodes is.
         saved = saved.then(() => this.store.writeManifest(manifest));
         await saved;
-        this.#report("tasks", ++ready, schedule.tasks.length);
+        const notice = prepared && assuranceNotice(task, prepared.expected);
+        this.#report("tasks", ++ready, schedule.tasks.length, { ...(notice && { notice }) });
       },
       play: (planned, index) => this.#complete(planned, lookahead, index),
       finish: async (task) => {
@@ -231,15 +221,14 @@ class Execution {
       { episode: planned.id, verdict, disputed_patch, stop: episode?.stop_reason, reason },
       "episode graded",
     );
-    this.#report("episodes", this.#evaluations.size, this.#manifest.episodes.length, evaluation);
+    this.#report("episodes", this.#evaluations.size, this.#manifest.episodes.length, { evaluation });
   }
 
   #warnEarly(played: RecordedEpisode): void {
     const warning = this.#earlyWarning.after(played);
     if (!warning) return;
     this.log.warn({ agent: played.record.agent }, warning);
-    const [done, total] = [this.#evaluations.size, this.#manifest.episodes.length];
-    this.options.onProgress?.({ dir: this.store.dir, phase: "episodes", done, total, warning });
+    this.#report("episodes", this.#evaluations.size, this.#manifest.episodes.length, { warning });
   }
 
   /** Throws the error again, unless it only leaves a task or an episode unscored. */
@@ -287,7 +276,7 @@ class Execution {
     return { dir, summary, evaluations: results.map(({ evaluation }) => evaluation) };
   }
 
-  #report(phase: Progress["phase"], done: number, total: number, evaluation?: Evaluation): void {
-    this.options.onProgress?.({ dir: this.store.dir, phase, done, total, evaluation });
+  #report(phase: Progress["phase"], done: number, total: number, news: Partial<Progress> = {}): void {
+    this.options.onProgress?.({ dir: this.store.dir, phase, done, total, ...news });
   }
 }

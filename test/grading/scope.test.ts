@@ -56,6 +56,17 @@ describe("what is frozen", () => {
     ]);
   });
 
+  it("takes in the library's test support that a conftest loads as a plugin, and no other plugin", async () => {
+    const files = {
+      "tests/conftest.py": 'pytest_plugins = [\n  "lib.testing.fixtures",\n  "lib.plugin",\n]\n',
+      "lib/testing/fixtures.py": "",
+      "lib/testing/client.py": "",
+      "lib/plugin.py": "",
+    };
+    const { isFrozen } = await scopeFor(files, ["tests"]);
+    expect(Object.keys(files).filter(isFrozen)).toEqual(["tests/conftest.py", "lib/testing/fixtures.py"]);
+  });
+
   it("leaves out source that is named like a test, if the gold patch changes it", async () => {
     const { isFrozen } = await scopeFor({ "test_a.py": "", "lib/ab_test.py": "" }, ["test_a.py"], {
       gold: { "lib/ab_test.py": "x\n" },

@@ -17,7 +17,7 @@ export const conventions: TestConventions = {
   helpersIn(_task, tree, listed, isFrozen) {
     const [source, tests] = [new Map<string, TreeFile>(), new Map<string, TreeFile>()];
     for (const [path, file] of tree) if (path.endsWith(".py")) (isFrozen(path) ? tests : source).set(path, file);
-    return [...helpersAmong(source, listed), ...assertionModules(source, tests)];
+    return [...helpersAmong(source, listed), ...assertionModules(source, tests), ...pluginModules(source, tests)];
   },
 
   // Python prefers a package or an extension to a module of the same name.
@@ -70,6 +70,19 @@ function assertionModules(source: Tree, tests: Tree): string[] {
     const named = text.match(/(?<=def )(assert\w*|raises|warns)(?=\()/g) ?? [];
     return [...asserting, ...named].some(isUsed) ? [path] : [];
   });
+}
+
+/** The library's modules of test support, such as `lib/testing/fixtures.py`, that the tests load as plugins of pytest. */
+function pluginModules(source: Tree, tests: Tree): string[] {
+  const named = [...tests]
+    .filter(([path]) => posix.basename(path) === "conftest.py")
+    .flatMap(
+      ([, { content }]) => /^pytest_plugins *= *([[(][^\])]*|.*)/m.exec(String(content))?.[1]?.match(/[\w.]+/g) ?? [],
+    )
+    .map((name) => `/${name.replaceAll(".", "/")}.py`);
+  return [...source.keys()].filter(
+    (path) => SHIPPED_HELPER.test(path) && named.some((end) => `/${path}`.endsWith(end)),
+  );
 }
 
 /** Whether a Python file has an import statement that names this module. */
