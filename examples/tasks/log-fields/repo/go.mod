@@ -1,0 +1,3 @@
+module example.test/logs
+
+go 1.22
