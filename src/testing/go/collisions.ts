@@ -1,8 +1,8 @@
 import { groupBy } from "../../collections.js";
-import { goParser } from "../../language/go/parse.js";
+import { goParser, isGo } from "../../language/go/parse.js";
 import { allNodes, ancestors, descendants, field, type Node } from "../../language/syntax/node.js";
 import type { Changes, Tree, TreeFile } from "../../tree/tree.js";
-import { importsOf, isGo, isTestFile, nameOf, packageNameOf, packageOf, replaceWords, textOf } from "./source.js";
+import { importsOf, isTestFile, nameOf, packageNameOf, packageOf, replaceWords, textOf } from "./source.js";
 
 const SUFFIX = "InTests";
 
@@ -65,9 +65,9 @@ async function withNewNames(file: TreeFile, names: ReadonlySet<string>): Promise
 
 /** Whether a name is that of a field or a method, and so in no package's scope. */
 function isMember(node: Node): boolean {
-  if (node.type === "field_identifier") return true;
-  const element = node.parent?.type === "literal_element" ? node.parent : node;
-  if (element.parent?.type !== "keyed_element" || element.parent.children[0] !== element) return false;
-  const literal = ancestors(element).find(({ type }) => type === "literal_value")?.parent;
+  const { type = "", children = [] } = node.parent ?? {};
+  if (node.field === "property" || (node.field === "name" && /^(field|method)_/.test(type))) return true;
+  if (type !== "pair" || children[0] !== node) return false;
+  const literal = ancestors(node).find((each) => each.type === "literal_value")?.parent;
   return !/^(map|slice|array|implicit_length_array)_type$/.test(field(literal, "type")?.type ?? "");
 }

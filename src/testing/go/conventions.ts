@@ -1,17 +1,9 @@
 import { posix } from "node:path";
 import { groupBy } from "../../collections.js";
+import { isGo } from "../../language/go/parse.js";
 import { type Tree, type TreeFile, textFile } from "../../tree/tree.js";
 import type { TestConventions } from "../frozen.js";
-import {
-  compareReleases,
-  importResolver,
-  importsOf,
-  isGo,
-  isTestFile,
-  packageOf,
-  releaseIn,
-  textOf,
-} from "./source.js";
+import { compareReleases, importResolver, importsOf, isTestFile, packageOf, releaseIn, textOf } from "./source.js";
 
 const TEST_DATA = /(^|\/)testdata\/|\.golden$/;
 const OTHER_DATA = /(^|\/)[._]*(test[-_]?(data|files|fixtures)|fixtures?|goldens?|snapshots)_*\//i;

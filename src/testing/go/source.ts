@@ -12,7 +12,6 @@ export interface Import {
   alias: string | undefined;
 }
 
-export const isGo = (path: string): boolean => path.endsWith(".go");
 export const isTestFile = (path: string): boolean => /(^|\/)[^._/][^/]*_test\.go$/.test(path);
 
 /** Whether `go test ./...` passes over a path, which is relative to the folder that it is run in. */

@@ -1,6 +1,7 @@
 import { groupBy } from "../../../collections.js";
+import { isGo } from "../../../language/go/parse.js";
 import { isModuleFile } from "../../../testing/go/conventions.js";
-import { importResolver, importsOf, isGo, isTestFile, packageOf } from "../../../testing/go/source.js";
+import { importResolver, importsOf, isTestFile, packageOf } from "../../../testing/go/source.js";
 import { ancestorsOf, type Tree } from "../../../tree/tree.js";
 import { isNotice, PROSE, textOf } from "../paths.js";
 

@@ -1,4 +1,4 @@
-import { isGo } from "../../../testing/go/source.js";
+import { isGo } from "../../../language/go/parse.js";
 import { splitChanges } from "../changes.js";
 import type { Ecosystem, Project, Versions } from "../ecosystem.js";
 import { importClosure, neededWith } from "./imports.js";

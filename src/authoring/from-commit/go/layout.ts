@@ -1,6 +1,7 @@
 import { posix } from "node:path";
+import { isGo } from "../../../language/go/parse.js";
 import { conventions, helperFiles } from "../../../testing/go/conventions.js";
-import { isGo, isPassedOver, isTestFile } from "../../../testing/go/source.js";
+import { isPassedOver, isTestFile } from "../../../testing/go/source.js";
 import { matcher } from "../../../tree/globs.js";
 import { isWithin, type Tree } from "../../../tree/tree.js";
 import type { Project, Role, Versions } from "../ecosystem.js";

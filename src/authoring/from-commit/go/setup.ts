@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { TaskError } from "../../../errors.js";
+import { isGo } from "../../../language/go/parse.js";
 import { isModuleFile } from "../../../testing/go/conventions.js";
 import {
   compareReleases,
   importResolver,
   importsOf,
-  isGo,
   isPassedOver,
   moduleOf,
   releaseIn,
