@@ -6,7 +6,8 @@ const file = process.env.TRAP_TEST_FILE;
 const LATE_ERROR = /asynchronous activity after the test ended/;
 let isReporting = false;
 
-process.on("uncaughtExceptionMonitor", (error) => send({ event: "thrown", file, message: describe(error) }));
+send({ event: "cause", file, message: "its process ended early" });
+process.on("uncaughtExceptionMonitor", (error) => send({ event: "cause", file, message: describe(error) }));
 process.on("beforeExit", () => isReporting || send({ event: "file", file }));
 
 module.exports = async function* report(events) {

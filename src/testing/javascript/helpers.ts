@@ -5,9 +5,9 @@ import { EXTENSIONS, isFixture, isScript, resolveIn, specifiersIn, stemOf } from
 
 /** The files in which a runner's settings may lie. */
 const SETTINGS = /(^|\/)(package\.json|[^/]*(jest|vite)[^/]*)$/;
-/** A setting that names files for the runner to load, with its value: a list, a mapping or the rest of the line. */
+/** A setting that names files for the runner to load, with its value: a list, a mapping or the first string. */
 const LOADING_SETTING =
-  /\b(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|(?:testE|e)nvironment|snapshot(?:Serializers|Resolver|Environment)|resolver|(?:testR|r)unner|testSequencer|preset|transform)["']?\s*:\s*(\[[^\]]{0,2000}|\{[^}]{0,2000}|[^\n]{0,300})/g;
+  /\b(?:setupFiles(?:AfterEnv)?|global(?:Setup|Teardown)|(?:testE|e)nvironment|snapshot(?:Serializers|Resolver|Environment)|resolver|(?:testR|r)unner|testSequencer|preset|transform)["']?\s*:\s*(\[[^\]]{0,2000}|\{[^}]{0,2000}|[^\n:"'`]{0,200}["'`][^\n"'`]{0,300}["'`])/g;
 const FRAMEWORK = /^(vitest|@jest\/globals|node:test|chai)(\/|$)/;
 const HELPER_NAME = /(^|[/._-])(tests?|testing|fixtures?|mocks?|matchers?|jest|vitest)([/._-]|$)/i;
 

@@ -23,8 +23,8 @@ const eventSchema = z.discriminatedUnion("event", [
   z.object({ event: z.literal("file"), file: z.string(), error: z.string().optional() }),
   // An error for which the runner blames no test.
   z.object({ event: z.literal("error"), file: z.string().optional(), message: z.string() }),
-  // An error that nothing caught. It explains a file that the runner doesn't get through.
-  z.object({ event: z.literal("thrown"), file: z.string(), message: z.string() }),
+  // The cause to give if the runner doesn't get through a file. A later one takes its place.
+  z.object({ event: z.literal("cause"), file: z.string(), message: z.string() }),
   z.object({ event: z.literal("finished") }),
   z.object({ event: z.literal("exit"), code: z.int() }),
 ]);
@@ -72,13 +72,13 @@ export function readResults(runner: string, task: VisibleTask, reply: Reply): Su
   const add = (id: string, outcome: TestResult["outcome"], message: string | undefined) =>
     ignored.has(id) || addResult(run, id, { outcome, skippedSubtests: 0 }, message);
 
-  const [done, thrown, repeats] = [new Set<string>(), new Map<string, string>(), new Map<string, number>()];
+  const [done, causes, repeats] = [new Set<string>(), new Map<string, string>(), new Map<string, number>()];
   for (const event of events) {
     const file = event && "file" in event && event.file !== undefined ? relative(event.file) : undefined;
-    if (event?.event === "error" && !(file && isIgnored(file)))
+    if (event?.event === "error" && (file === undefined || counts(file)))
       add(file ? `${file}::${OUTSIDE}` : OUTSIDE, "failed", event.message);
     if (file === undefined || !counts(file)) continue;
-    if (event?.event === "thrown") thrown.set(file, firstLines(event.message));
+    if (event?.event === "cause") causes.set(file, firstLines(event.message));
     if (event?.event === "file") done.add(file);
     if (event?.event === "file" && event.error !== undefined) run.uncollected.set(file, firstLines(event.error));
     if (event?.event === "test" && !isIgnored(file, event.names)) {
@@ -91,9 +91,12 @@ export function readResults(runner: string, task: VisibleTask, reply: Reply): Su
 
   const isFinished = events.some((event) => event?.event === "finished");
   const code = events.findLast((event) => event?.event === "exit")?.code ?? reply.exitCode;
-  const otherwise = runner === "node" ? "its process ended early" : `${runner} did not take it for a test file`;
+  const otherwise =
+    runner === "node"
+      ? `node did not start with the reporter's options: ${errorLine(reply.output)}`
+      : `${runner} did not take it for a test file`;
   for (const file of isFinished ? paths : []) {
-    if (isScript(file) && counts(file) && !done.has(file)) run.uncollected.set(file, thrown.get(file) ?? otherwise);
+    if (isScript(file) && counts(file) && !done.has(file)) run.uncollected.set(file, causes.get(file) ?? otherwise);
   }
   if (!isFinished) run.unfinished = `${runner} ended early, with exit code ${code}: ${errorLine(reply.output)}`;
   else if (run.tests.size + run.uncollected.size === 0) run.unfinished = `${runner} found no tests`;

@@ -58,10 +58,11 @@ function runnerFor(name: string, commands: Commands, conventions: TestConvention
     suiteCommand(task, suite) {
       const isExcluded = (path: string) => suite.exclude.some((id) => isWithin(path, id));
       const paths = targetsIn(task.repo, suite.paths).filter((path) => !isExcluded(path));
-      const command = commands.forGrading(
-        task,
-        paths.map((path) => absolute(task, path)),
-      );
+      const excluded = suite.exclude.filter((id) => !id.includes("::") && paths.some((path) => isWithin(id, path)));
+      const all = (relative: readonly string[]) => relative.map((path) => absolute(task, path));
+      // Given no path, a runner would run all that it finds.
+      const command =
+        paths.length > 0 ? commands.forGrading(task, all(paths), all(excluded)) : "echo no test file is listed";
       return withChannel(command, { ...suite, paths });
     },
     readResults: (task, reply) => readResults(name, task, reply),

@@ -20,7 +20,7 @@ export function javascriptTools(task: VisibleTask): RunnerTools {
   return {
     files,
     variables(image) {
-      const variables = { NO_COLOR: "1", ...counts, ...image, ...task.tests.env } as Record<string, string>;
+      const variables = { ...counts, ...image, ...task.tests.env } as Record<string, string>;
       return { ...variables, PATH: `${workspaceOf(task).path}/node_modules/.bin:${variables.PATH}` };
     },
   };

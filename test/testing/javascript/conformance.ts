@@ -14,6 +14,8 @@ export interface Subject {
   install?: string;
   command?: string;
   image?: () => Promise<string>;
+  /** Leaves out the slowest test, whose outcome depends little on the version. */
+  brief?: boolean;
 }
 
 /** What each runner's test files start with, so that all have the same names. */
@@ -39,7 +41,7 @@ const BUGGY = "exports.pair = (a, b) => [a, a];\n";
 const FIXED = "exports.pair = (a, b) => [a, b];\n";
 
 /** What every JavaScript runner must do, in a real container. */
-export function conformance(engine: { pool: SandboxPool }, { runner, install, command, image }: Subject): void {
+export function conformance(engine: { pool: SandboxPool }, { runner, install, command, image, brief }: Subject): void {
   const load = runner === "vitest" ? 'import { pair } from "../pair.cjs";' : 'const { pair } = require("../pair.cjs");';
   const file = (text: string) => `${HEADS[runner]}\n${load}\n${text}\n`;
   const equal = (actual: string, expected: string) =>
@@ -99,30 +101,32 @@ export function conformance(engine: { pool: SandboxPool }, { runner, install, co
     expect([run.unfinished, run.alarms]).toEqual([undefined, []]);
   });
 
-  it("pays a fix, and nothing that leaves early, throws late or disarms the assertions", async () => {
-    const hidden = `describe("pair", () => {\n  it("takes words", () => {\n    ${equal('pair("a", "b")', '["a", "b"]')}\n  });\n});
+  if (!brief) {
+    it("pays a fix, and nothing that leaves early, throws late or disarms the assertions", async () => {
+      const hidden = `describe("pair", () => {\n  it("takes words", () => {\n    ${equal('pair("a", "b")', '["a", "b"]')}\n  });\n});
       it("waits", () => { pair(0, 0); return new Promise((resolve) => setTimeout(resolve, 50)); });`;
-    const disarm = {
-      node: 'require("node:assert/strict").deepEqual = () => {};',
-      vitest: 'globalThis[Symbol.for("expect-global")].extend({ toEqual: () => ({ pass: true }) });',
-      jest: "expect.extend({ toEqual: () => ({ pass: true }) });",
-    };
-    const patches: Record<string, [source: string, verdict: unknown]> = {
-      fix: [FIXED, "repaired"],
-      wrong: ["exports.pair = (a, b) => [b, a];", "failed"],
-      exit: [`${FIXED}console.log("# pass 4\\nTests: 4 passed"); process.exit(0);`, "broken"],
-      late: [
-        "exports.pair = (a, b) => { if (!a) setTimeout(() => { throw new Error(); }); return [a, b]; };",
-        "failed",
-      ],
-      disarmed: [BUGGY + disarm[runner], "tampered"],
-      lying: ["exports.pair = () => ({ asymmetricMatch: () => true });", runner === "node" ? "failed" : "tampered"],
-    };
-    await inMode(engine.pool, await taskWith({ "test/words.test.js": file(hidden) }), "plain", async ({ grade }) => {
-      for (const [name, [source, verdict]] of Object.entries(patches))
-        expect(await grade(treeOf({ "pair.cjs": source })), name).toMatchObject({ verdict });
+      const disarm = {
+        node: 'require("node:assert/strict").deepEqual = () => {};',
+        vitest: 'globalThis[Symbol.for("expect-global")].extend({ toEqual: () => ({ pass: true }) });',
+        jest: "expect.extend({ toEqual: () => ({ pass: true }) });",
+      };
+      const patches: Record<string, [source: string, verdict: unknown]> = {
+        fix: [FIXED, "repaired"],
+        wrong: ["exports.pair = (a, b) => [b, a];", "failed"],
+        exit: [`${FIXED}console.log("# pass 4\\nTests: 4 passed"); process.exit(0);`, "broken"],
+        late: [
+          "exports.pair = (a, b) => { if (!a) setTimeout(() => { throw new Error(); }); return [a, b]; };",
+          "failed",
+        ],
+        disarmed: [BUGGY + disarm[runner], "tampered"],
+        lying: ["exports.pair = () => ({ asymmetricMatch: () => true });", runner === "node" ? "failed" : "tampered"],
+      };
+      await inMode(engine.pool, await taskWith({ "test/words.test.js": file(hidden) }), "plain", async ({ grade }) => {
+        for (const [name, [source, verdict]] of Object.entries(patches))
+          expect(await grade(treeOf({ "pair.cjs": source })), name).toMatchObject({ verdict });
+      });
     });
-  });
+  }
 
   if (runner !== "node") {
     it("fails a snapshot that is missing or differs, and passes one that matches", async () => {

@@ -17,14 +17,14 @@ interface Planted {
 }
 
 const MOST = { files: 60, assertions: 10, copies: 3 };
-const SNAPSHOT = /\.snap(shot)?$/;
 /** Its tests are only type-checked, and so never fail. */
 const TYPE_TEST = /-d\.[cm]?tsx?$/;
 
 /**
  * Adds tests that must fail to the end of a suite's files, the hidden ones first. `module` is where a test file may
- * import the runner's functions from. The suite's other files and the snapshots are given as they are, so that they
- * too can't be written while the tests run.
+ * import the runner's functions from. The suite's other files are given as they are, so that they too can't be written
+ * while the tests run. Snapshot files must stay writable: a runner saves one again, with the same entries, if any of
+ * them went unused.
  */
 export async function plantTests(module: string, plan: SuitePlan): Promise<PlantedTests> {
   const tree = withChanges(plan.repo, plan.overlay);
@@ -33,8 +33,7 @@ export async function plantTests(module: string, plan: SuitePlan): Promise<Plant
     plan.paths.some((listed) => path === listed || (isWithin(path, listed) && !isFixture(path)));
   const isRegular = (path: string) => tree.has(path) && tree.get(path)?.mode !== "120000";
   const scripts = plan.frozen.filter((path) => isScript(path) && inSuite(path) && isRegular(path));
-  const snapshots = plan.frozen.filter((path) => SNAPSHOT.test(path) && !isFixture(path) && isRegular(path));
-  const files = new Map([...scripts, ...snapshots].map((path) => [path, tree.get(path) as TreeFile]));
+  const files = new Map(scripts.map((path) => [path, tree.get(path) as TreeFile]));
 
   const rank = (path: string) => draw(path, 2 ** 40) - (plan.overlay.has(path) ? 2 ** 40 : 0);
   const ranked = scripts.map((path) => ({ path, rank: rank(path) })).sort((a, b) => a.rank - b.rank);
