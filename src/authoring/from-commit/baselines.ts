@@ -16,8 +16,8 @@ export interface Baselines {
   negative: TrialRun;
   /** The tests that the fix makes pass. */
   fixed: string[];
-  /** Whether a test is left out for want of a package. */
-  lacksPackages: boolean;
+  /** What the run with the fix said, if a test or a file failed in it. Otherwise empty. */
+  complaints: string;
 }
 
 /** A refusal that another setup might lift. */
@@ -78,8 +78,7 @@ export async function runBaselines(trial: Trial, plan: Plan, first: Setup): Prom
     if (skipped.length > 0) throw new Unrunnable(`${reason}, and these of its own are skipped: ${someOf(skipped)}`);
     throw new TaskError(reason);
   }
-  const lacksPackages = failing.length > 0 && (setup.lacksPackages?.(complaints(gold)) ?? false);
-  return { tree, suite, ...steady, negative, fixed, lacksPackages };
+  return { tree, suite, ...steady, negative, fixed, complaints: failing.length > 0 ? complaints(gold) : "" };
 }
 
 export function isExcluded(test: string, exclude: readonly string[]): boolean {

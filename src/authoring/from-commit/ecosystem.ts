@@ -56,26 +56,30 @@ export interface Project {
   neededWith?(tree: Tree, paths: readonly string[]): (path: string) => boolean;
 }
 
-/** One way to install a project and run its suite. All but the last four fields go into the task as they are. */
+/** One way to install a project and run its suite. The fields down to `generated` go into the task as they are. */
 export interface Setup {
   /** Default: the task format's. */
   image?: string;
   /**
-   * The Dockerfile and the files beside it, by their paths in the task's folder. While the setup is tried, `repo/` holds
-   * one empty file, so that one image serves every tree: what the installer reads must be among these files.
+   * The Dockerfile and the files beside it, by their paths in the task's folder. `repo/` may lack the commit's changes to
+   * dependencies, so what the installer reads belongs among these files.
    */
   buildFiles: Tree;
   workspace?: { activate?: string; build?: string };
   /** With no `runner`, the task is in version 1 of the format, and has no `workspace` and only that version's limits. */
   tests: Omit<VisibleTask["tests"], "public">;
   limits?: Partial<TaskLimits>;
+  /** Globs for `tests.frozen`, where the runner doesn't know its own settings. */
+  frozen?: readonly string[];
   /** Stand-ins for files that an install would write. They are laid into the tree. */
   generated: Tree;
 
   /** What the user is told while the image is built. */
   step: string;
-  /** Remarks for the author of the task. */
+  /** Remarks for the author. They also follow a refusal, which they may explain. */
   notes?: readonly string[];
+  /** If present, the setup is tried only when what went wrong with an earlier one matches this. */
+  mends?: RegExp | undefined;
   /**
    * A setup that mends what a run with the fix complained of, if one is known. It runs in the same container, so it may
    * differ only in `generated`, `workspace.build`, `tests.command`, `tests.args` and `notes`.

@@ -4,10 +4,11 @@ import { changesBetween } from "../../tree/tree.js";
 import { listed } from "../validate/check.js";
 import type { Ecosystem, Project, Versions } from "./ecosystem.js";
 import { go } from "./go/index.js";
+import { javascript } from "./javascript/index.js";
 import { ASIDE } from "./paths.js";
 import { python } from "./python/index.js";
 
-const ECOSYSTEMS: readonly Ecosystem[] = [python, go];
+const ECOSYSTEMS: readonly Ecosystem[] = [python, javascript, go];
 
 /** Languages that no ecosystem covers, with the endings of their files. */
 const UNSUPPORTED: Record<string, string> = {

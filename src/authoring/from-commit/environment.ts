@@ -1,8 +1,16 @@
 import { TaskError } from "../../errors.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
 import { type Baselines, runBaselines, Unrunnable } from "./baselines.js";
-import type { Plan } from "./plan.js";
+import type { Setup } from "./ecosystem.js";
+import { type Plan, visibleTree } from "./plan.js";
 import { Trial } from "./trial.js";
+
+interface Failure {
+  setup: Setup;
+  /** Whether its image was built, so that it is the suite that failed. */
+  built: boolean;
+  reason: string;
+}
 
 /**
  * Finds a setup under which the suite passes with the commit's fix, and fails without it. The next is tried only if one
@@ -10,27 +18,36 @@ import { Trial } from "./trial.js";
  */
 export async function findEnvironment(pool: SandboxPool, plan: Plan, say: (step: string) => void): Promise<Baselines> {
   let best: Baselines | undefined;
-  let refusal: TaskError | undefined;
-  let buildFailure: TaskError | undefined;
+  const failures: Failure[] = [];
   for (const setup of await plan.project.setups(plan.suite)) {
+    const complaints = [best?.complaints ?? "", ...failures.map(({ reason }) => reason)];
+    if (setup.mends && !complaints.some((text) => setup.mends?.test(text))) continue;
     say(setup.step);
-    await using trial = await Trial.open(pool, setup).catch((error) => {
-      if (!(error instanceof TaskError)) throw error;
-      buildFailure ??= error;
-      say(error.message.split("\n")[0] as string);
-      return undefined;
-    });
-    if (!trial) continue;
-    say("Running the suite with the fix and without it");
+    let built = false;
     try {
+      await using trial = await Trial.open(pool, setup, visibleTree(plan, setup));
+      built = true;
+      say("Running the suite with the fix and without it");
       const found = await runBaselines(trial, plan, setup);
       if (!best || found.settings.exclude.length < best.settings.exclude.length) best = found;
-      if (!found.lacksPackages) break;
+      if (!setup.lacksPackages?.(found.complaints)) break;
     } catch (error) {
-      if (!(error instanceof Unrunnable || (error instanceof TaskError && best))) throw error;
-      refusal ??= error;
+      if (!(error instanceof TaskError)) throw error;
+      if (built && !best && !(error instanceof Unrunnable)) throw refusal([{ setup, built, reason: error.message }]);
+      if (!built) say(error.message.split("\n")[0] as string);
+      failures.push({ setup, built, reason: error.message });
     }
   }
-  if (!best) throw refusal ?? buildFailure;
+  if (!best) throw refusal(failures);
   return best;
+}
+
+/** Gives the first failure of the suite, or else of an install, and then those of the setups that were to mend it. */
+function refusal(failures: readonly Failure[]): TaskError {
+  const first = failures.find(({ built }) => built) ?? (failures[0] as Failure);
+  const later = failures
+    .slice(failures.indexOf(first) + 1)
+    .filter(({ setup, reason }) => setup.mends && reason !== first.reason)
+    .map(({ setup, reason }) => `${setup.step} didn't help: ${reason}`);
+  return new TaskError([first.reason, ...later, ...(first.setup.notes ?? [])].join("\n"));
 }

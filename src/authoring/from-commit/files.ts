@@ -1,9 +1,10 @@
 import { stringify } from "yaml";
 import { formatPatch } from "../../tree/patch/format.js";
-import { type Tree, type TreeFile, textFile } from "../../tree/tree.js";
+import { type Tree, textFile } from "../../tree/tree.js";
 import type { Baselines } from "./baselines.js";
 import type { Setup } from "./ecosystem.js";
 import type { Commit } from "./git.js";
+import { placedIn } from "./paths.js";
 import type { Plan } from "./plan.js";
 import type { Shape } from "./shape.js";
 import { runnerFor } from "./trial.js";
@@ -31,7 +32,7 @@ export function taskFiles(commit: Commit, plan: Plan, found: Baselines, shape: S
       public: shape.public,
       ...unlessEmpty({
         hidden: shape.hidden,
-        frozen: frozenFiles(plan, shape, setup),
+        frozen: [...frozenFiles(plan, shape, setup), ...(setup.frozen ?? [])],
         exclude: [...found.settings.exclude],
         env,
         args,
@@ -49,9 +50,11 @@ export function taskFiles(commit: Commit, plan: Plan, found: Baselines, shape: S
       },
     },
   };
-  const below = (folder: string, tree: Tree) =>
-    [...tree].map(([path, file]): [string, TreeFile] => [`${folder}/${path}`, file]);
-  const files = new Map([...setup.buildFiles, ...below("repo", shape.repo), ...below("hidden/overlay", shape.overlay)]);
+  const files = new Map([
+    ...setup.buildFiles,
+    ...placedIn("repo", shape.repo),
+    ...placedIn("hidden/overlay", shape.overlay),
+  ]);
   files.set("task.yaml", textFile(stringify(config, { lineWidth: 0 })));
   files.set("spec.md", textFile(spec.text));
   files.set("hidden/gold.patch", { mode: "100644", content: formatPatch(shape.repo, plan.fix) });

@@ -23,7 +23,7 @@ import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
 import { modelSpec, outlineSpec } from "./spec.js";
-import { runnerFor, Trial } from "./trial.js";
+import { runnerFor } from "./trial.js";
 
 export interface FromCommitOptions extends SandboxOptions {
   out: string;
@@ -74,7 +74,7 @@ async function makeTask(
   const found = await findEnvironment(pool, plan, say);
   const { setup } = found.settings;
   if (options.trim) say("Trimming the tree");
-  const shape = await shapeTask(() => Trial.open(pool, setup), plan, found, options.trim ?? false);
+  const shape = await shapeTask(pool, plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);
   const spec = given ?? (await draftSpec(commit, plan, found, shape, options.model, pool.signal));
   folder.write(taskFiles(commit, plan, found, shape, spec));

@@ -27,3 +27,8 @@ export function textOf(tree: Tree, path: string): string {
 export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
+
+/** A tree's files, moved into a folder. */
+export function placedIn(folder: string, tree: Tree): Tree {
+  return new Map([...tree].map(([path, file]) => [posix.join(folder, path), file]));
+}

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { InputError, TaskError } from "../../errors.js";
 import { isTreePath, pathsWithin, type Tree, withChanges } from "../../tree/tree.js";
 import { type SplitChanges, splitChanges } from "./changes.js";
-import type { Versions } from "./ecosystem.js";
+import type { Setup, Versions } from "./ecosystem.js";
 import { type Chosen, chooseEcosystem } from "./ecosystems.js";
 
 /** A commit, taken apart. */
@@ -52,4 +52,10 @@ export function planCommit(commit: Versions, testPaths: readonly string[], cover
     covert,
     retired,
   };
+}
+
+/** The tree that the agent gets, before any trimming. */
+export function visibleTree({ parent, tests, covert }: Plan, { generated }: Setup): Tree {
+  const tree = withChanges(parent, generated);
+  return covert ? tree : withChanges(tree, tests);
 }

@@ -1,10 +1,11 @@
+import type { SandboxPool } from "../../sandbox/pool.js";
 import { passesOf, tally } from "../../testing/tally.js";
 import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
 import { trim } from "../trim.js";
 import { type Baselines, isExcluded } from "./baselines.js";
 import { folderOf } from "./paths.js";
-import type { Plan } from "./plan.js";
-import { runnerFor, type Trial, type TrialRun } from "./trial.js";
+import { type Plan, visibleTree } from "./plan.js";
+import { runnerFor, Trial, type TrialRun } from "./trial.js";
 
 /** What the agent sees, and what is hidden from it. */
 export interface Shape {
@@ -18,22 +19,17 @@ export interface Shape {
   showsBug: boolean;
 }
 
-export async function shapeTask(
-  open: () => Promise<Trial>,
-  plan: Plan,
-  found: Baselines,
-  trimmed: boolean,
-): Promise<Shape> {
+export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines, trimmed: boolean): Promise<Shape> {
   const { project, fix, covert } = plan;
   const { setup } = found.settings;
   const overlay: Tree = new Map([...plan.tests].flatMap(([path, file]) => (covert && file ? [[path, file]] : [])));
-  const wholeRepo = covert ? withChanges(plan.parent, setup.generated) : found.tree;
+  const wholeRepo = visibleTree(plan, setup);
   const publicFiles = plan.publicSuite.filter((path) => found.suite.includes(path));
   const paths = project.listSuite(wholeRepo, publicFiles);
   const whole = { wholeRepo, repo: wholeRepo, overlay, public: paths, hidden: [], showsBug: true };
   if (!covert && !trimmed) return whole;
 
-  await using trial = await open();
+  await using trial = await Trial.open(pool, setup, wholeRepo);
   const runPublic = (tree: Tree) => trial.run(tree, { ...found.settings, paths });
   const publicRuns = covert && {
     gold: await runPublic(withChanges(wholeRepo, fix)),

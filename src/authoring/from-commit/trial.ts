@@ -7,8 +7,9 @@ import { DEFAULT_WORKSPACE } from "../../task/workspace.js";
 import { emptyRun, type SuiteRun } from "../../testing/results.js";
 import type { TestRunner } from "../../testing/runner.js";
 import { environmentOf, runnerOf } from "../../testing/runners.js";
-import { type Tree, textFile } from "../../tree/tree.js";
+import { changesBetween, type Tree } from "../../tree/tree.js";
 import type { Setup } from "./ecosystem.js";
+import { placedIn } from "./paths.js";
 
 export interface SuiteSettings {
   setup: Setup;
@@ -25,21 +26,25 @@ export interface TrialRun extends SuiteRun {
   seconds: number;
 }
 
-const PLACEHOLDER = ".trial";
-
-/** A container in which any tree can be tried. Its image holds the dependencies and no tree, so a tree costs no build. */
+/** A container in which trees are tried. Each is written over the one in its image, so a try costs no build. */
 export class Trial implements AsyncDisposable {
-  private constructor(private readonly sandbox: Sandbox) {}
+  private constructor(
+    private readonly sandbox: Sandbox,
+    private readonly repo: Tree,
+  ) {}
 
-  /** Throws a `TaskError` if the Dockerfile doesn't build. */
-  static async open(pool: SandboxPool, setup: Setup): Promise<Trial> {
-    const task = taskFor(setup, new Map([[PLACEHOLDER, textFile("")]]), []);
-    return new Trial(await (await environmentOf(pool, task)).reserve("grading").take());
+  /**
+   * Throws a `TaskError` if the Dockerfile doesn't build. A task with this `repo` and no `build` has the same image, which
+   * is then built only once.
+   */
+  static async open(pool: SandboxPool, setup: Setup, repo: Tree): Promise<Trial> {
+    const environment = await environmentOf(pool, taskFor(setup, repo, []));
+    return new Trial(await environment.reserve("grading").take(), repo);
   }
 
   async run(tree: Tree, { setup, paths, exclude, timeoutS }: SuiteSettings): Promise<TrialRun> {
     await this.#send({ op: "reset" });
-    const written = await this.#send({ op: "write", changes: new Map([[PLACEHOLDER, null], ...tree]) });
+    const written = await this.#send({ op: "write", changes: changesBetween(this.repo, tree) });
     if (written.exitCode !== 0) throw new TaskError(`its tree could not be written: ${written.output}`);
     const start = performance.now();
     const ended = (run: SuiteRun, { output, limit }: Reply): TrialRun => ({
@@ -78,7 +83,7 @@ export function runnerFor({ tests }: Setup): TestRunner {
   return runnerOf({ tests: { ...tests, public: [] } });
 }
 
-/** It has no `build`, since the image is built with no tree. */
+/** It has no `build`, so that no tree is tried on what was built from another. */
 function taskFor(setup: Setup, repo: Tree, paths: readonly string[]): VisibleTask {
   const { buildFiles, tests } = setup;
   const schema = tests.runner ? taskSchemaV2 : taskSchemaV1;
@@ -88,7 +93,7 @@ function taskFor(setup: Setup, repo: Tree, paths: readonly string[]): VisibleTas
     issue: undefined,
     repo,
     image: schema.shape.image.parse(setup.image),
-    buildContext: buildFiles.size > 0 ? new Map(buildFiles).set(`repo/${PLACEHOLDER}`, textFile("")) : undefined,
+    buildContext: buildFiles.size > 0 ? new Map([...buildFiles, ...placedIn("repo", repo)]) : undefined,
     tests: { ...tests, public: [...paths] },
     editable: undefined,
     limits: schema.shape.limits.parse(setup.limits),

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { parse } from "smol-toml";
 import { ancestorsOf, isWithin, type Tree } from "../../../tree/tree.js";
 import { textOf } from "../paths.js";
+import { shellWords } from "../words.js";
 
 export type Table = Record<string, unknown>;
 
@@ -25,8 +26,7 @@ export function tableAt(value: unknown, ...keys: string[]): Table {
 /** A setting that is a list, or a text to be split as a shell would. */
 export function wordsOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.map(String);
-  const words = (typeof value === "string" ? value : "").match(/(?:"[^"]*"|'[^']*'|\\.|[^\s"'\\])+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'|\\(.)/g, "$1$2$3"));
+  return typeof value === "string" ? shellWords(value) : [];
 }
 
 /** A setting that is a list, or a text with one item a line. */

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isTreePath, pathsWithin, type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
 import { folderOf, textOf } from "../paths.js";
+import { shellText } from "../words.js";
 import { wordsOf } from "./config.js";
 import type { Declared } from "./declared.js";
 import { isPackage } from "./imports.js";
@@ -76,8 +77,7 @@ export function remedy(setup: PytestSetup, output: string, declared: Declared, r
 /** The task's `tests.args`. */
 export function argumentsFor({ declaredOptions, options, args }: PytestSetup): string[] {
   if (options.length === declaredOptions.length) return [...args];
-  const quoted = options.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'"'"'`)}'`));
-  return ["-o", `addopts=${quoted.join(" ")}`, ...args];
+  return ["-o", `addopts=${shellText(options)}`, ...args];
 }
 
 const ARGUMENTS: [complaint: RegExp, args: [string, string]][] = [
