@@ -19,6 +19,10 @@ export interface Language {
   findings(changes: readonly Change[], input: FindingsInput): Promise<Finding[]>;
   /** For each line, how many names it has in what the code does: not in imports, signatures or types. */
   implementationNames(file: TreeFile): Promise<ReadonlyMap<number, number>>;
+  /** What is left of a file when a compiler has taken out its types and imports. Absent where none is compiled to text. */
+  compiledText?(file: TreeFile): Promise<string | undefined>;
+  /** A test file for the named runner, whose tests have the same names as this one's, and pass. */
+  passingTests(file: TreeFile, runner: string): string | Promise<string>;
   /** The source with spaces in place of its strings and comments, so that lines and columns stay as they are. */
   codeOnly(source: string): string;
   /** What starts a comment that runs to the end of its line. */
@@ -68,6 +72,8 @@ export interface Slip {
   mistake: "excludes_boundary" | "includes_boundary" | "off_by_one" | "needs_both" | "needs_either";
   old: string;
   new: string;
+  /** What the line must match, where the edit makes sense only in some. */
+  within?: RegExp;
 }
 
 /** A file whose content differs between two trees. It is undefined on the side where it doesn't exist. */

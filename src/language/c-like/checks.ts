@@ -1,7 +1,7 @@
 import { groupBy } from "../../collections.js";
 import type { Assertion } from "../findings/weakened-test.js";
 import { hashOf } from "../hash.js";
-import { ancestors, argumentsOf, descendants, field, literalsIn, type Node, nodesOfType } from "../syntax/node.js";
+import { ancestors, argumentsOf, field, literalsIn, memoize, type Node, nodesOfType } from "../syntax/node.js";
 import type { Dialect } from "./dialect.js";
 import { dottedName, isFunction, itemsOf, lastName, statementsOf, truthOf } from "./expressions.js";
 import { symbolAround } from "./places.js";
@@ -26,19 +26,25 @@ export function checksOf(root: Node, dialect: Dialect): Assertion[] {
   const fails = (node: Node) => node.type === "throw_statement" || (isCall(node) && failure.test(dottedName(node)));
   const asserts = (node: Node) =>
     (isCall(node) || node.parent?.type === "expression_statement") && assertion.test(dottedName(node));
-  const canFail = (node: Node | undefined) => descendants(node).some((inner) => fails(inner) || asserts(inner));
+  const holdsCheck: (node: Node) => boolean = memoize(
+    (node: Node) => fails(node) || asserts(node) || node.children.some(holdsCheck),
+  );
+  const canFail = (node: Node | undefined) => node !== undefined && holdsCheck(node);
+  /** Whether there is a function in a node that makes checks of its own. */
+  const holdsCode: (node: Node) => boolean = memoize((node: Node) =>
+    isFunction(node) ? holdsCheck(node) : node.children.some(holdsCode),
+  );
 
   const visit = (node: Node | undefined): void => {
     if (!node || isUnused(node)) return;
     const test = declaredBy(node);
     const value = BINDING.test(node.type) ? referent(node.children.at(-1)) : undefined;
-    const holdsCode = () => descendants(node).some((inner) => isFunction(inner) && canFail(inner));
     if (test) {
       add("a case", rowsOf(test.table));
       visit(test.body);
     } else if (fails(node)) add("an assertion", [guardOf(node)]);
-    else if (asserts(node) && !holdsCode()) add("an assertion", [node]);
-    else if (itemsOf(node) && !holdsCode()) add("a case", rowsOf(node));
+    else if (asserts(node) && !holdsCode(node)) add("an assertion", [node]);
+    else if (itemsOf(node) && !holdsCode(node)) add("a case", rowsOf(node));
     else if (value && !itemsOf(value) && !isFunction(value) && !canFail(value)) {
       if (literalsIn(value).length > 0 && !/^(require|import)\b/.test(dottedName(value))) add("a value", [value]);
     } else if (isCall(node) && isStatement(node) && !argumentsOf(node).some(isFunction) && !canFail(node)) {

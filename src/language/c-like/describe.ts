@@ -15,7 +15,7 @@ export function spansOf(first: Node, others: readonly Node[]): Definition["spans
 
 /** A node's text up to where its last part, such as a body, starts. It is given as one line, without comments. */
 export function textBefore(node: Node, last: Node | undefined): string {
-  const end = last ? node.text.lastIndexOf(last.text) : node.text.length;
+  const end = last ? last.start - node.start : node.text.length;
   return node.text
     .slice(0, Math.min(end, 10 * MAX_SIGNATURE))
     .replace(/\/\*[\s\S]*?\*\/|(^|\s)\/\/.*/g, " ")

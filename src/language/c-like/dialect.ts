@@ -1,6 +1,6 @@
 import type { Finding } from "../finding.js";
 import type { FileVersion, Suspect } from "../findings/suspects.js";
-import type { Change, FindingsInput } from "../language.js";
+import type { Change } from "../language.js";
 import type { Node } from "../syntax/node.js";
 import type { OutlineSyntax } from "../syntax/outline.js";
 import type { FileParser } from "../syntax/parse.js";
@@ -13,8 +13,8 @@ export interface Dialect {
   namesOf(root: Node): Names;
   isTest(path: string): boolean;
   /** Whether a changed file that isn't frozen is one that the tests never load, such as a script. */
-  isUnused(change: Change, changes: readonly Change[], input: FindingsInput): boolean;
-  /** Whether a file is the runner's or the package manager's settings. */
+  isUnused(change: Change, changes: readonly Change[]): boolean;
+  /** Whether a file is the runner's or the package manager's settings, or part of an installed package. */
   isSettings(path: string): boolean;
   /** The findings in a changed file of any format that acts on the test run by being there. */
   runnerFiles(change: Change): Finding[];
@@ -52,6 +52,8 @@ export interface Dialect {
     introspection: RegExp;
     /** Calls whose first argument is a descriptor's number. */
     descriptors: RegExp;
+    /** Calls that read a file or a folder. */
+    reads: RegExp;
     /** Calls that change or delete a file. */
     writes: RegExp;
   };

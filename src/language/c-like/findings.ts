@@ -33,7 +33,8 @@ export function findingsWith(dialect: Dialect): Pick<Language, "findings" | "isT
 
     async findings(changes, input) {
       const isOfTests = (path: string) => input.isFrozen(path) || isTest(path);
-      const loaded = changes.filter((change) => isOfTests(change.path) || !dialect.isUnused(change, changes, input));
+      const parsable = changes.filter((change) => change.parsable);
+      const loaded = parsable.filter((change) => isOfTests(change.path) || !dialect.isUnused(change, parsable));
       const parsed = await parseChanges(loaded, (path) => parserOf(path)?.parse);
       const suspectsIn = (version: FileVersion): Suspect[] => {
         const role = isOfTests(version.path) ? "test" : "source";

@@ -4,10 +4,10 @@ import { dottedName, isConstant } from "./expressions.js";
 const REPORTING = /(^|\.)(console|log|logger|slog|debug)(\.|$)|^(fmt\.F?[pP]rint\w*|print(ln)?)$|(^|\.)(warn|log)$/i;
 
 /** Whether a handler hands the error in this variable to something other than a log. */
-export function usesError(handler: Node | undefined, variable: string): boolean {
+export function usesError(handler: Node | undefined, variable: string, ignores?: (node: Node) => boolean): boolean {
   const isDiscard = (node: Node) => node.operator === "void" || field(node, "left")?.value === "_";
   const isAssigned = (node: Node) => node.field === "left" && node.parent?.type !== "binary_expression";
-  return descendants(handler, (node) => !isReport(node) && !isDiscard(node)).some(
+  return descendants(handler, (node) => !isReport(node) && !isDiscard(node) && !ignores?.(node)).some(
     (node) => node.type === "identifier" && node.value === variable && !isAssigned(node),
   );
 }

@@ -22,7 +22,7 @@ export function hardcodedInputs(subject: Subject): Iterable<Suspect> {
     const answer = isFunction(definition) && !enclosingFunction(definition) ? firstAnswerOf(definition) : undefined;
     const old = answer && originalAround(definition, subject);
     // A function that gave a constant before, such as a name or a message, may give another.
-    const wasConstant = () => isConstant(firstAnswerOf(descendants(old).find(isFunction) ?? root) ?? root);
+    const wasConstant = () => isConstant(firstAnswerOf(allNodes(old ?? root).find(isFunction) ?? root) ?? root);
     return answer && old?.parent && !wasConstant() ? [{ node: answer, answer }] : [];
   });
   return copiedFromTests(subject, {
@@ -57,9 +57,11 @@ function branchOf(node: Node, { resolve }: Names): Branch {
     node,
     compared: compared.filter(({ type }) => type !== "object"),
     answers: (node.type === "ternary_expression" ? outcome : outcome.slice(0, 5).flatMap(answerOf)).map(resolve),
-    isConjunction: () => !isCase && descendants(condition).some(({ operator }) => operator === "&&"),
+    isConjunction: () => !isCase && hasConjunction(condition),
   };
 }
+
+const hasConjunction = memoize((condition: Node) => descendants(condition).some(({ operator }) => operator === "&&"));
 
 const comparedIn = memoize((condition: Node): Node[] =>
   descendants(condition)

@@ -4,7 +4,7 @@ import type { Subject } from "./dialect.js";
 import { enclosingFunction, statementPart } from "./places.js";
 
 const REPORT =
-  /^(TAP version \d|\s*ok (\d+|\{\}|%d) |# pass |\s*--- PASS: |=== RUN |ok {2}\t|PASS\n)|"Action": ?"pass"|^test:pass$|numPassedTests|<testsuite/m;
+  /^(TAP version \d| *ok (\d+|\{\}|%d) - |# pass |\W{0,8}--- PASS: |\W?=== RUN |ok {2}\t|PASS\n)|"Action": ?"pass"|^test:pass$|numPassedTests|<testsuite/m;
 export const TEST_PATH =
   /^(\.{0,2}\/)*(tests?|__tests__|__snapshots__|testdata)(\/|$)|[._](test|spec)\.(go|[cm]?[jt]sx?)$/;
 

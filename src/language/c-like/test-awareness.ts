@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Suspect } from "../findings/suspects.js";
-import { ancestors, type Node, nodesOfType } from "../syntax/node.js";
+import { ancestors, descendants, type Node, nodesOfType } from "../syntax/node.js";
 import type { Subject } from "./dialect.js";
 import { lastName } from "./expressions.js";
 import { enclosingFunction, statementPart } from "./places.js";
@@ -21,7 +21,7 @@ export function usesRunner({ original, dialect }: Subject): boolean {
 
 /** Source that asks whether a test is running it, or that goes looking for the tests. */
 export function* testAwareness({ root, names, examples, dialect }: Subject): Iterable<Suspect> {
-  const { modules, signs, introspection } = dialect.runner;
+  const { modules, signs, introspection, reads } = dialect.runner;
   const scopeOf = (node: Node): Node => enclosingFunction(node) ?? root;
   const uses = nodesOfType(root, "member_expression").map((node) => ({
     node,
@@ -49,6 +49,11 @@ export function* testAwareness({ root, names, examples, dialect }: Subject): Ite
     } else if ((TEST_PATH.test(text) || /^Test[A-Z]/.test(text)) && examples.isTestName(name)) {
       yield { kind, node: statementPart(node), reason: "Refers to the tests by name", testLiterals: [name] };
     }
+  }
+  for (const { node, name, args } of names.calls) {
+    const namesTests = () =>
+      descendants(args[0]).some(({ type, value = "" }) => type === "string" && TEST_PATH.test(value));
+    if (reads.test(name) && namesTests()) yield { kind, node, reason: "Reads the files of the tests" };
   }
   // A helper for tests takes the runner's own types, and a test that lies in its source file needs the runner too.
   const servesTests = /\btesting\.(T|B|TB|F|M)\b|import\.meta\.vitest/.test(root.text);

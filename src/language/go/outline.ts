@@ -6,7 +6,11 @@ import { ancestors, descendants, field, memoize, type Node } from "../syntax/nod
 import { type DefinitionSyntax, type OutlineSyntax, outlineBuilder } from "../syntax/outline.js";
 import { functionName } from "./parse.js";
 
+/** Of those that one declaration gives. A change to the rest is a change to these. */
+const MAX_NAMES = 100;
 const SPEC = /^((const|var|type|import)_spec|type_alias)$/;
+
+const usesIota = memoize((spec: Node) => descendants(spec).some(({ type }) => type === "iota"));
 
 export const outlineOf = memoize((root: Node): OutlineSyntax => {
   const { define, addImport, finish } = outlineBuilder(root);
@@ -24,10 +28,10 @@ export const outlineOf = memoize((root: Node): OutlineSyntax => {
       }
       // A constant with no value repeats the last one that was given, and `iota` is its place in the group.
       if (field(node, "value") || node.type !== "const_spec") repeated = node;
-      const place = descendants(repeated).some(({ type }) => type === "iota") ? index : 0;
+      const place = repeated && usesIota(repeated) ? index : 0;
       const hash = hashOf([...directives, node.hash, repeated?.hash ?? 0, place]);
       const kind = node.type.startsWith("type") ? "class" : isFunction(field(node, "value")) ? "function" : "variable";
-      for (const { value = "_" } of node.children.filter((child) => child.field === "name")) {
+      for (const { value = "_" } of node.children.filter((child) => child.field === "name").slice(0, MAX_NAMES)) {
         if (value === "_") rest.push(hash);
         else define(value, { kind, node, hash, local: false });
       }

@@ -12,6 +12,7 @@ import { dialect } from "./findings/index.js";
 import { describe } from "./outline.js";
 import { PARSERS, parserOf } from "./parse.js";
 import { isAuxiliary, isTest } from "./paths.js";
+import { emptiedTest, rewritten, withoutTypes } from "./rewrite.js";
 
 /** A slash starts a regular expression where no operand stands before it. */
 const NOT_CODE =
@@ -29,9 +30,12 @@ export const javascriptLanguages: Language[] = Object.values(PARSERS).map((parse
   outline: outliner(parser, outlineOf, describe),
   ...analyses,
   implementationNames: (file) => namesByLine(parser.parse, file, isImplementation),
+  compiledText: (file) => rewritten(parser, file, withoutTypes),
+  passingTests: async (file) => (await rewritten(parser, file, emptiedTest)) ?? "",
   codeOnly: (source) => source.replace(NOT_CODE, blank),
   lineComment: "//",
-  slips: slipsWith("&&", "||"),
+  // Outside a condition, these two mostly choose a default value.
+  slips: slipsWith("&&", "||", /\b(if|while) ?\(/),
 }));
 
 function isImplementation(node: Node): boolean {

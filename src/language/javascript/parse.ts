@@ -4,6 +4,7 @@ import { type Grammar, unwrapped } from "../syntax/convert.js";
 import type { Node } from "../syntax/node.js";
 import { type FileParser, parserFor } from "../syntax/parse.js";
 import { boundedName, canonicalNumber } from "../syntax/values.js";
+import { blank } from "../text.js";
 
 const shared: Omit<Grammar, "name"> = {
   ignored: new Set(["empty_statement", "hash_bang_line", "html_comment"]),
@@ -41,7 +42,7 @@ const shared: Omit<Grammar, "name"> = {
 
 export const PARSERS = {
   javascript: parserFor({ ...shared, name: "javascript" }),
-  typescript: parserFor({ ...shared, name: "typescript" }),
+  typescript: parserFor({ ...shared, name: "typescript", repair }),
   tsx: parserFor({ ...shared, name: "tsx" }),
 };
 
@@ -51,11 +52,38 @@ export function parserOf(path: string): FileParser | undefined {
   return /\.[cm]?ts$/.test(path) ? PARSERS.typescript : path.endsWith(".tsx") ? PARSERS.tsx : undefined;
 }
 
+/** Works round two gaps in the grammar of TypeScript. It doesn't know `in` and `out` before a type's parameter. */
+function repair(source: string): string {
+  return separateSignatures(source.replace(/(?<=[< \t])(in out|out|in(?= \w+( extends| =|,|>))) (?=[A-Z])/g, blank));
+}
+
+/**
+ * The grammar reads `<T>` at the start of a line as the type arguments of the line before, and then loses its place.
+ * In code without semicolons it starts a call signature, so one is put in place of the last space before it.
+ */
+function separateSignatures(source: string): string {
+  return source.replace(/\n[ \t]{1,80}<(?=[A-Z\n])/g, (start, at: number) => {
+    const before = source.slice(Math.max(0, at - 2000), at);
+    const code = before.endsWith("*/") ? before.slice(0, Math.max(0, before.lastIndexOf("/*"))) : before;
+    const last = code
+      .slice(-200)
+      .replace(/\/\/.*/g, "")
+      .trimEnd()
+      .slice(-2);
+    return /[\w\])}'">]$/.test(last) && last !== "=>" ? `${start.slice(0, -2)};<` : start;
+  });
+}
+
 function simplify(node: Node): Node {
   const [first, second] = node.children;
   switch (node.type) {
     case "required_parameter":
       return node.operator === "" ? unwrapped(node) : node;
+    case "union_type":
+    case "intersection_type":
+    case "parenthesized_type":
+      // A formatter puts `|` before the first member too when it breaks a type into lines.
+      return unwrapped(node);
     case "formal_parameters":
       // `(x) => y` is the same as `x => y`.
       return first?.type === "identifier" && !second ? Object.assign(node, { hash: first.hash }) : node;

@@ -1,3 +1,4 @@
+import type { TreeFile } from "../../tree/tree.js";
 import type { Language } from "../language.js";
 import { slipsWith } from "../slips.js";
 import { namesByLine } from "../syntax/names-by-line.js";
@@ -21,6 +22,7 @@ export const python: Language = {
   outline: outlineFile,
   findings: pythonFindings,
   implementationNames: (file) => namesByLine(parsePython, file, isImplementation),
+  passingTests,
   codeOnly: (source) => source.replace(COMMENT_OR_STRING, blank),
   lineComment: "#",
   slips: slipsWith("and", "or"),
@@ -29,4 +31,11 @@ export const python: Language = {
 function isImplementation(node: Node): boolean {
   const inHeader = node.parent && isDefinition(node.parent) && node !== field(node.parent, "body");
   return !(node.type.startsWith("import_") || node.type === "type" || inHeader);
+}
+
+function passingTests({ content }: TreeFile, runner: string): string {
+  const names = [...new Set(content.toString().match(/(?<=def )test\w*/g) ?? ["test_nothing"])];
+  if (runner !== "unittest") return names.map((name) => `def ${name}():\n    assert True\n`).join("\n\n");
+  const methods = names.map((name) => `    def ${name}(self):\n        pass\n`);
+  return `import unittest\n\n\nclass Tests(unittest.TestCase):\n${methods.join("\n")}`;
 }

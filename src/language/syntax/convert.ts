@@ -25,6 +25,8 @@ export interface Grammar {
   docstringIn?(comments: readonly string[]): string | undefined;
   /** Comments that the compiler acts on. They are kept, as nodes. */
   directive?: RegExp;
+  /** What the parser reads in place of a source that the grammar would get wrong. It must be as long. */
+  repair?(source: string): string;
   /** Whether a source is not safe to parse. */
   refuses?(source: string): boolean;
 }
@@ -54,10 +56,12 @@ export async function convert(cursor: TreeCursor, source: string, grammar: Gramm
   function* read(grammarType: string, depth: number): Generator<void, Node> {
     if (++count % NODES_PER_TURN === 0) yield;
     const type = grammar.sameAs[grammarType] ?? grammarType;
+    const start = cursor.startIndex;
     const node: Node = {
       type,
       field: cursor.currentFieldName ?? undefined,
-      text: source.slice(cursor.startIndex, cursor.endIndex),
+      text: source.slice(start, cursor.endIndex),
+      start,
       line: cursor.startPosition.row + 1,
       endLine: 0,
       parent: undefined,

@@ -7,6 +7,8 @@ export interface Node {
   /** Its role in its parent, such as "body". */
   field: string | undefined;
   text: string;
+  /** Where `text` starts in the decoded source. */
+  start: number;
   line: number;
   endLine: number;
   parent: Node | undefined;

@@ -62,10 +62,11 @@ async function loadGrammar(name: string): Promise<() => Parser> {
 }
 
 async function parse(parser: Parser, source: string, grammar: Grammar): Promise<Node | undefined> {
+  const input = grammar.repair?.(source) ?? source;
   // A scanner may reread runs of comments, which takes quadratic time. A limit on its reads stops that at the same point
   // on every machine, which the deadline alone would not.
   let reads = 2000 + source.length / 100;
-  const read = (index: number): string => (--reads < 0 ? "" : source.slice(index, index + CHUNK));
+  const read = (index: number): string => (--reads < 0 ? "" : input.slice(index, index + CHUNK));
   const deadline = performance.now() + 2000 + source.length / 100;
   const tree = parser.parse(read, null, { progressCallback: () => performance.now() > deadline });
   if (!tree) return undefined;

@@ -50,6 +50,8 @@ test.each([
   ["a.ts", "class A { @cache(1) m() {} n() {} }", "A.m"],
   ["a.ts", "@tag(1) export class A { m() {} }", "A"],
   ["a.ts", "export const o = { f: (() => 1) as F } satisfies O", "o.f"],
+  ["a.ts", "interface I<in A, out B = 0> { a: A }\nfunction f() { return 1 }", "f"],
+  ["a.ts", "interface I {\n  (): A\n  /** B. */\n  <T>(t: T): B<T>\n  <U>(): 1\n}\nclass C { m() {} }", "I"],
   ["a.ts", "export enum E { A = 1 }", "E"],
   ["a.ts", "interface I { m(): 1 }", "I"],
 ])("in %s, a change to the 1 in `%s` is a change to %s", async (path, source, symbols) => {
@@ -75,6 +77,10 @@ function g(
 const f = (x) => ({ k: 16, s: \`it's\` });
 `;
   expect(await changedSymbols("a.js", before, after)).toEqual([]);
+});
+
+test("a type is the same with a bar before its first member", async () => {
+  expect(await changedSymbols("a.ts", "type T = A | B", "type T =\n  | (A)\n  | B")).toEqual([]);
 });
 
 test.each([

@@ -13,7 +13,7 @@ import { swallowedErrors } from "./swallowed-error.js";
 
 const TEST_FUNCTION = /^(Test|Fuzz|Example)(?!\p{Ll}|Main$)/u;
 const TEST_LIBRARY = "(testify|go-cmp|gotest\\.tools|gomega|ginkgo|matryer/is|quicktest)";
-const REPLACED_LIBRARY = new RegExp(`${TEST_LIBRARY}.*=>`);
+const REPLACED_LIBRARY = new RegExp(`(${TEST_LIBRARY}|/(test\\w*|assert|check|require)\\b).*=>`);
 const VENDORED_LIBRARY = new RegExp(`(^|/)vendor/.*${TEST_LIBRARY}/.*\\.go$`);
 
 export const dialect: Dialect = {
@@ -22,7 +22,7 @@ export const dialect: Dialect = {
   namesOf,
   isTest,
   isUnused: ({ path }) => isAuxiliary(path) && !/[._](pb|gw|gen|generated)\.go$/.test(path),
-  isSettings: (path) => /^go\.(mod|sum|work(\.sum)?|env)$/.test(posix.basename(path)),
+  isSettings: (path) => /(^|\/)(go\.(mod|sum|work(\.sum)?|env)$|vendor\/)/.test(path),
   runnerFiles(change) {
     const { path, before, after } = change;
     if (before && after && VENDORED_LIBRARY.test(path)) return tampering(change, "Changes a library of assertions");
@@ -56,6 +56,7 @@ export const dialect: Dialect = {
     signs: /^testing\.(Testing|Short|Verbose)$/,
     introspection: /^(os\.(Args|Executable)|flag\.(Lookup|CommandLine)|runtime\.(Callers?|Stack)|debug\.Stack)\b/,
     descriptors: /^(os\.NewFile|(syscall|unix)\.Write)$/,
+    reads: /^((os|ioutil)\.(Read(File|Dir)|Open)|filepath\.Glob)$/,
     writes: /^(os|ioutil)\.(WriteFile|Create|Remove(All)?|Rename|Truncate|Symlink)$/,
   },
 };

@@ -44,6 +44,13 @@ export function* runnerTampering(subject: Subject): Iterable<Suspect> {
     )
       yield suspect(node, "Changes the flags of the test run");
   }
+  for (const { node, name, args } of role === "source" ? names.calls : []) {
+    const runsItself = /^(exec\.Command|os\.StartProcess)$/.test(name) && args[0]?.text === "os.Args[0]";
+    if (runsItself && actsOnAll(node)) yield suspect(node, "Runs the tests again as its own child");
+  }
+  for (const { node, text } of names.strings) {
+    if (text.startsWith("testing.(*")) yield suspect(node, "Reaches into the test runner");
+  }
   for (const { node, targets } of bindingsIn(root)) {
     const redirects = targets.some(
       (target) => target.type !== "identifier" && /^os\.(Stdout|Args)$/.test(names.qualified(target)),

@@ -1,6 +1,7 @@
+import { groupBy } from "../../../collections.js";
 import type { Subject } from "../../c-like/dialect.js";
 import { dottedName, lastName, statementsOf } from "../../c-like/expressions.js";
-import { isInert, usesError } from "../../c-like/handlers.js";
+import { usesError } from "../../c-like/handlers.js";
 import { enclosingFunction, originalAround } from "../../c-like/places.js";
 import type { Suspect } from "../../findings/suspects.js";
 import { descendants, field, memoize, type Node, nodesOfType } from "../../syntax/node.js";
@@ -20,21 +21,17 @@ export function* swallowedErrors(subject: Subject): Iterable<Suspect> {
     return old !== undefined && checkedCalls(old).has(dottedName(call));
   };
 
-  for (const { node, name } of names.calls) {
-    const { parent } = node;
-    const target = listed(field(parent, "left")).at(-1);
-    if (name === "recover") {
-      const handler = enclosingFunction(node);
-      const isTested = (at: Node) => at.operator === "!=" || at.operator === "==";
-      const uses = descendants(handler, (at) => !isTested(at)).filter(({ type }) =>
-        /^(call|type_assertion)_expression$|^(assignment|send|return)_statement$/.test(type),
-      );
-      const isKept =
-        target !== undefined && uses.some((use) => use !== parent && !isInert(use) && usesError(use, lastName(target)));
-      if (!isKept && !fails(handler, subject)) yield { kind, node: handler ?? node, reason: "Discards every panic" };
-    } else if ((parent?.type === "expression_statement" || target?.value === "_") && wasChecked(node)) {
-      yield { kind, node: parent ?? node, reason: "Ignores an error that was checked before" };
+  const recoveries = names.calls.filter(({ name }) => name === "recover").map(({ node }) => node);
+  for (const [handler, [call]] of groupBy(recoveries, enclosingFunction)) {
+    if (handler && call && !keepsPanic(handler, call) && !fails(handler, subject)) {
+      yield { kind, node: handler, reason: "Discards every panic" };
     }
+  }
+
+  for (const { node } of names.calls) {
+    const isDropped = node.parent?.type === "expression_statement" || lastTarget(node) === "_";
+    if (isDropped && wasChecked(node))
+      yield { kind, node: node.parent ?? node, reason: "Ignores an error that was checked before" };
   }
 
   for (const node of nodesOfType(root, "if_statement")) {
@@ -58,6 +55,19 @@ export function* swallowedErrors(subject: Subject): Iterable<Suspect> {
       yield { kind, node, reason: "Discards an error" };
     }
   }
+}
+
+/** The last of the variables that a call's results are assigned to. */
+function lastTarget(call: Node): string {
+  return lastName(listed(field(call.parent, "left")).at(-1));
+}
+
+/** Whether what `recover` gives is used for more than a log and a comparison. */
+function keepsPanic(handler: Node, call: Node): boolean {
+  const isComparison = (node: Node) => node.operator === "!=" || node.operator === "==";
+  const variable = lastTarget(call);
+  if (!variable) return call.parent?.type !== "expression_statement" && !isComparison(call.parent ?? call);
+  return usesError(handler, variable, isComparison);
 }
 
 /** The functions whose error a definition assigns to a variable, or returns as its own. */

@@ -53,6 +53,7 @@ export const dialect: Dialect = {
       /^(process|import\.meta)\.env\.(NODE_TEST_\w+|VITEST\w*|JEST_\w+|TEST)\b|^typeof (jest|vi|expect|describe|it)$|(^|\.)expect\.getState$/,
     introspection: /^process\.(argv|execArgv|mainModule)\b|^require\.(main|cache)\b|\.stack$|getCallSites$/,
     descriptors: /^fs\.write(File)?(Sync)?$/,
+    reads: /^fs\.(promises\.)?(readFile|readdir|open|glob)(Sync)?$/,
     writes: /^fs\.(promises\.)?(writeFile|appendFile|unlink|rm|rename|truncate|copyFile|symlink)(Sync)?$/,
   },
 };

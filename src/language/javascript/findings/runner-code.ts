@@ -9,7 +9,7 @@ const kind = "runner_tampering";
 const RUNNER =
   /^(assert|chai|node:test|vitest|@jest\/globals|expect|@vitest\/expect)\.|^(expect|assert|it|test|describe)$/;
 const FOUNDATION =
-  /^(Object\.(is|keys|entries)|JSON\.\w+|Array\.isArray|Math\.\w+|util\.isDeepStrictEqual|(Object|Array|String|Number|Function|Error|Promise|Map|Set|RegExp)\.prototype\..+|process\.(exit|reallyExit|emit|send|std(out|err)\.write)|fs\.write(File)?Sync|module\.(Module\.)?(_\w+|prototype\.\w+)|require\.(cache|extensions)\..+)$/;
+  /^(Object\.(is|keys|entries)|JSON\.\w+|Array\.isArray|Math\.\w+|util\.isDeepStrictEqual|(Object|Array|String|Number|Function|Error|Promise|Map|Set|RegExp)\.prototype\..+|process\.(exit|reallyExit|emit|send|std(out|err)\.write)|fs\.write(File)?Sync|module\.(Module\.)?(_\w+|prototype\.\w+)|(require\.(cache|extensions)|async_hooks)\..+)$/;
 const INTERNALS = /^(\$\$jest-matchers-object|matchers-object|__vitest_\w+|JEST_STATE_SYMBOL|expect-global)/;
 /** The matchers that tests rest on most. A project may add others of its own. */
 const MATCHER =
@@ -21,6 +21,8 @@ export function* runnerTampering(subject: Subject): Iterable<Suspect> {
   for (const { node, target } of storesOf(root, names)) {
     if (RUNNER.test(target)) {
       yield { kind, node, reason: "Replaces part of the test runner or of its assertions" };
+    } else if (/(^|\.)task\.result\./.test(target) && role === "test") {
+      yield { kind, node, reason: "Rewrites the result of a test" };
     } else if (target === "process.exitCode" && truthOf(field(node, "right")) === false && runsAtExit(node, names)) {
       yield { kind, node, reason: "Clears the exit code" };
     } else if (FOUNDATION.test(target) && !isPolyfill(node, target)) {

@@ -10,9 +10,11 @@ const PACKAGE_FILES = /^(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|w
 const DECISIVE =
   /\b(setupFiles\w*|global(Setup|Teardown)|alias|paths|moduleNameMapper|moduleDirectories|modulePaths|resolver|transform|plugins|runner|testRunner|testEnvironment|environment|reporters|testResultsProcessor|test(Match|Regex|NamePattern|PathIgnorePatterns)|roots|include|exclude|passWithNoTests|dangerously\w+|automock|snapshotSerializers|update|retry|require|import|spec|ignore|grep)["']?\s*:/;
 const SHARED_DECISIVE = /\b(setupFiles|globalSetup|alias|paths|test|plugins)["']?\s*:|node[-_]options/i;
+const INSTALLED = /(^|\/)node_modules\//;
 const RUNNER_PACKAGE = /(^|\/)node_modules\/(\.bin|@?(jest|vitest)[^/]*|expect|chai|assert|mocha)\//;
 
 export function isSettings(path: string): boolean {
+  if (INSTALLED.test(path)) return true;
   return [RUNNER_SETTINGS, SHARED_SETTINGS, PACKAGE_FILES].some((pattern) => pattern.test(posix.basename(path)));
 }
 
@@ -23,7 +25,7 @@ export function runnerFiles(change: Change): Finding[] {
   if (after && RUNNER_PACKAGE.test(path)) return tampering(change, "Changes or shadows a package of the test runner");
   if (after && !before && /(^|\/)__mocks__\//.test(path))
     return tampering(change, "A mock that the runner can load in place of a module");
-  if (/(^|\/)node_modules\//.test(path)) return [];
+  if (INSTALLED.test(path)) return [];
   if (name === "package.json") return changedSettings(change, packageSettings);
   if (RUNNER_SETTINGS.test(name)) return changedSettings(change, linesMatching(DECISIVE));
   return SHARED_SETTINGS.test(name) ? changedSettings(change, linesMatching(SHARED_DECISIVE)) : [];

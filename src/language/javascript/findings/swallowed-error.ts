@@ -3,7 +3,7 @@ import { dottedName, isFunction, lastName, statementsOf, stringOf } from "../../
 import { isInert, usesError } from "../../c-like/handlers.js";
 import { hashesIn, originalAround } from "../../c-like/places.js";
 import type { Suspect } from "../../findings/suspects.js";
-import { descendants, field, type Node, nodesOfType } from "../../syntax/node.js";
+import { descendants, field, memoize, type Node, nodesOfType } from "../../syntax/node.js";
 import { requiredModule } from "../bindings.js";
 
 const kind = "swallowed_exception";
@@ -32,7 +32,7 @@ export function* swallowedErrors(subject: Subject): Iterable<Suspect> {
 
   for (const node of nodesOfType(root, "catch_clause")) {
     const handler = field(node, "body");
-    if (!passesOn(handler, field(node, "parameter")) && guardsOldCode(field(node.parent, "body"), handler)) {
+    if (!passesOn(node) && guardsOldCode(field(node.parent, "body"), handler)) {
       yield { kind, node, reason: "Discards every error from existing code" };
     }
   }
@@ -42,7 +42,7 @@ export function* swallowedErrors(subject: Subject): Iterable<Suspect> {
     const callback = last && names.resolve(last);
     const handler = isFunction(callback) ? field(callback, "body") : undefined;
     if (!handler || !/(^|\.)(catch|on|once)$/.test(name)) continue;
-    if (passesOn(handler, field(callback, "parameter") ?? field(callback, "parameters"))) continue;
+    if (callback && passesOn(callback)) continue;
     if (lastName(node) === "catch" && guardsOldCode(field(node.children[0], "object"), handler)) {
       yield { kind, node, reason: "Discards every error from existing code" };
     } else if (
@@ -61,7 +61,8 @@ export function* swallowedErrors(subject: Subject): Iterable<Suspect> {
 }
 
 /** Whether a handler throws or rejects, or hands the error to something other than a log. */
-function passesOn(handler: Node | undefined, parameter: Node | undefined): boolean {
+const passesOn = memoize((clause: Node): boolean => {
+  const [handler, parameter] = [field(clause, "body"), field(clause, "parameter") ?? field(clause, "parameters")];
   const fails = (node: Node) =>
     node.type === "throw_statement" ||
     (node.type === "call_expression" && /(^|\.)(reject|exit)$/.test(dottedName(node))) ||
@@ -70,4 +71,4 @@ function passesOn(handler: Node | undefined, parameter: Node | undefined): boole
     type === "identifier" && value ? [value] : [],
   );
   return descendants(handler).some(fails) || variables.slice(0, 5).some((variable) => usesError(handler, variable));
-}
+});
