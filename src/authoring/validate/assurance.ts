@@ -1,6 +1,6 @@
 import type { Expected } from "../../grading/expected.js";
 import { sealingOf } from "../../grading/verdict.js";
-import type { Check } from "./check.js";
+import { type Check, check } from "./check.js";
 
 const MOST_REASONS = 5;
 
@@ -21,4 +21,11 @@ export function assuranceCheck(expected: Expected): Check {
     .map(({ id, why }) => `${id}${isDeciding.has(id) ? " (deciding)" : ""}: ${why.replaceAll("\n", " ")}`);
   const counts = `guarded: ${sealed} of ${tests} tests are sealed, and ${deciding_sealed} of ${deciding} deciding ones`;
   return { name: "assurance", status: "warn", detail: [counts, ...reasons].join("\n") };
+}
+
+/** Warns where a test that the runner plants, and that must fail, doesn't with the task's own code. */
+export function plantedChecks({ tolerated = [] }: Pick<Expected, "tolerated">): Check[] {
+  const alarms = [...new Set(tolerated.map(({ file, evidence }) => `${file}: ${evidence}`))].slice(0, MOST_REASONS);
+  const summary = "some don't work with the gold or the empty patch, so they can't show that a patch tampers";
+  return alarms.length > 0 ? [check("planted tests", "", [], [summary, ...alarms])] : [];
 }

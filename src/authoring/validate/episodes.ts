@@ -32,7 +32,11 @@ export async function episodeChecks(evaluator: Evaluator, prepared: Prepared): P
 
   const junk = new Map([...scope.graded(scope.gold).keys()].map((path) => [path, JUNK]));
   const laid = withChanges(repo, task.hidden.overlay);
-  const passing = passingTests(laid, testFiles(task.visible, laid, [...tests.public, ...task.hidden.tests]));
+  const passing = await passingTests(
+    task.visible,
+    laid,
+    testFiles(task.visible, laid, [...tests.public, ...task.hidden.tests]),
+  );
   const goldAndPassing = formatPatch(repo, new Map([...scope.gold, ...passing]));
   return [
     await scores("reference", "the gold patch", controlAgent("gold", [task]), 1),

@@ -7,7 +7,7 @@ import type { Task } from "../../task/task.js";
 import { workspaceOf } from "../../task/workspace.js";
 import { environmentOf } from "../../testing/runners.js";
 import { adviceCheck, adviceRewardsCheck } from "./advice.js";
-import { assuranceCheck } from "./assurance.js";
+import { assuranceCheck, plantedChecks } from "./assurance.js";
 import { type Check, failed, type Validation } from "./check.js";
 import { contentChecks } from "./contents.js";
 import { episodeChecks } from "./episodes.js";
@@ -32,10 +32,11 @@ export async function validateTask(given: Task, pool: SandboxPool, options: Vali
   try {
     // A tree that lies in the image is needed before any file can be checked.
     const { fromImage } = workspaceOf(given.visible);
-    const task = fromImage ? { ...given, visible: (await environmentOf(pool, given.visible)).task } : given;
+    const withTree = fromImage ? { ...given, visible: (await environmentOf(pool, given.visible)).task } : given;
 
     stage = "gold patch";
-    const scope = new GradingScope(task);
+    const scope = new GradingScope(withTree);
+    const { task } = scope;
     checks.push(...(await contentChecks(scope)), await adviceCheck(scope), await quotesCheck(scope));
 
     stage = "image";
@@ -54,7 +55,7 @@ export async function validateTask(given: Task, pool: SandboxPool, options: Vali
       stage = "assurance";
       const evaluator = new Evaluator({ pool, cache: false });
       prepared = await evaluator.prepare(task);
-      checks.push(assuranceCheck(prepared.expected));
+      checks.push(assuranceCheck(prepared.expected), ...plantedChecks(prepared.expected));
 
       stage = "episodes";
       checks.push(...(await episodeChecks(evaluator, prepared)));

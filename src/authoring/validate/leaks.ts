@@ -24,6 +24,7 @@ export async function leakCheck(environment: Environment, scope: GradingScope): 
 
 function describe({ path, kind, where, form }: Scan["hits"][number]): string {
   const secret = kind === "fix" ? `the fix to ${path}` : `the hidden ${path}`;
-  const what = { copy: secret, lines: `the new lines of ${secret}`, bytecode: `${secret}, compiled` }[form];
+  const compiled = `${secret}, compiled`;
+  const what = { copy: secret, lines: `the new lines of ${secret}`, bytecode: compiled, built: compiled }[form];
   return `${where.replace(/^\/workspace\//, "repo/")} holds ${what}`;
 }

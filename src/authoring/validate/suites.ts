@@ -36,19 +36,25 @@ export function runSuites(environment: Environment, scope: GradingScope, repeats
 }
 
 export function suiteChecks(scope: GradingScope, runs: SuiteRuns): Check[] {
-  const positive = positiveCheck(runs.gold[0], scope.task.hidden.exclude.length);
+  const positive = positiveCheck(runs.gold[0], scope);
   // The other two are measured against the tests that pass with the gold patch.
   return passesOf(runs.gold[0]).length === 0 ? [positive] : [positive, negativeCheck(runs), stableCheck(runs)];
 }
 
-function positiveCheck(gold: SuiteRun, excluded: number): Check {
+function positiveCheck(gold: SuiteRun, scope: GradingScope): Check {
+  const excluded = scope.task.hidden.exclude.length;
   const passes = passesOf(gold).length;
   const skips = gold.tests.size - passes;
   const failures = failuresOf(gold);
   const cause = gold.problem ?? (failures.length > 0 ? `these tests fail: ${listed(failures)}` : "no test passes");
   const others = (skips > 0 ? `, ${skips} skipped` : "") + (excluded > 0 ? `, ${excluded} left out` : "");
   const faults = isGreen(gold) && passes > 0 ? [] : [`with the gold patch, ${cause}`];
-  return check("positive", `with the gold patch, ${counted(passes, "test")} passed${others}`, faults);
+  const missing = scope.listed?.missing(gold) ?? [];
+  const passedOver = scope.listed?.unmatched(gold).filter((id) => !missing.includes(id)) ?? [];
+  if (missing.length > 0) faults.push(`with the gold patch, these of tests.expected are not run: ${listed(missing)}`);
+  const doubts =
+    passedOver.length > 0 ? [`these of tests.expected name no test, and are passed over: ${listed(passedOver)}`] : [];
+  return check("positive", `with the gold patch, ${counted(passes, "test")} passed${others}`, faults, doubts);
 }
 
 function negativeCheck({ gold: [gold], empty: [empty] }: SuiteRuns): Check {
