@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import difflib
 import re
 from collections.abc import Iterator
@@ -13,11 +14,13 @@ _PASSAGE_LINES, _PASSAGE_CHARS = 3, 80
 # The least that a whole file, or the new lines with no neighbours, must hold to be told from chance.
 _LEAST_CHARS = 40
 
-_MARGIN = re.compile(rb"\n[#+>]+")
+_MARGIN = re.compile(rb"\n(?:[#+>]|//)+")
 _REMOVED = re.compile(rb"\n-[^\n]*")
-_IMPORT = re.compile(rb"(from[\w.]+)?import[\w.,*(]+$")
-_ESCAPE = re.compile(rb'\\([\\"ntr])')
-_ESCAPED = {b"n": b"\n", b"t": b"", b"r": b""}
+_IMPORT = re.compile(rb"""(from[\w.]+)?import[\w.,*(]+$|import[^(]*["'];?$|(const|var)[^=]+=require\(""")
+_GO_IMPORTS = re.compile(rb'\nimport\(\n(?:[\w.]*"[^\n]*\n|\n)*\)')
+_SOURCE = (".py", ".go", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx")
+_INLINE_MAP = re.compile(rb"sourceMappingURL=data:application/json;[\w=;-]*base64,([A-Za-z0-9+/]*)")
+_ESCAPES = ((b"\\\\", b"\0"), (b"\\n", b"\n"), (b"\\t", b""), (b"\\r", b""), (b'\\"', b'"'), (b"\0", b"\\"))
 
 
 class LineSearch:
@@ -60,11 +63,11 @@ class _Text:
         known_text = b"\0".join(map(_joined, known))
         known_lines = {line for each in known for line in each}
 
-        changed = _changed_lines(known[0] if known else [], lines)
+        changed = changed_lines(known[0] if known else [], lines)
         new = {at for at in changed if lines[at] not in known_lines}
         # Each changed line, with the passages around it that the agent isn't meant to have.
         passages = {
-            at: [text for text in _passages_around(lines, at) if text not in known_text] for at in new or changed
+            at: [text for text in passages_around(lines, at) if text not in known_text] for at in new or changed
         }
         self._passages = [(lines[at], texts) for at, texts in passages.items() if texts]
         self._new = {lines[at] for at in new}
@@ -77,15 +80,15 @@ class _Text:
         share = 1 if secret.kind == "data" else 0.5
         if found and found >= share * len(self._passages):
             # A module that is mostly other code may be a sibling that had it right all along.
-            sibling = where.endswith(".py") and 2 * len(own & present) < min(len(own), len(present))
+            sibling = where.endswith(_SOURCE) and 2 * len(own & present) < min(len(own), len(present))
             return Hit(secret.path, secret.kind, where, "copy", secret.kind != "data" and not sibling)
         bare = secret.kind == "fix" and self._new <= present and sum(map(len, self._new)) >= _LEAST_CHARS
         if bare and (where.startswith("/workspace/") or len(self._new) > 1):
-            return Hit(secret.path, secret.kind, where, "lines", not where.endswith(".py") and len(self._new) > 1)
+            return Hit(secret.path, secret.kind, where, "lines", not where.endswith(_SOURCE) and len(self._new) > 1)
         return None
 
 
-def _changed_lines(before: list[bytes], after: list[bytes]) -> set[int]:
+def changed_lines(before: list[bytes], after: list[bytes]) -> set[int]:
     """The lines that are added, and those beside a deletion."""
     changed: set[int] = set()
     for tag, _, _, start, end in difflib.SequenceMatcher(None, before, after).get_opcodes():
@@ -96,7 +99,7 @@ def _changed_lines(before: list[bytes], after: list[bytes]) -> set[int]:
     return changed
 
 
-def _passages_around(lines: list[bytes], at: int) -> Iterator[bytes]:
+def passages_around(lines: list[bytes], at: int) -> Iterator[bytes]:
     """The shortest passages that hold the line. A file too short for any is one passage."""
     found = False
     for start in range(at, max(at - 10, -1), -1):
@@ -114,21 +117,29 @@ def _passages_around(lines: list[bytes], at: int) -> Iterator[bytes]:
 
 
 def _views(data: bytes) -> Iterator[bytes]:
-    """The text as it stands, inside JSON strings, and as a diff would leave it."""
+    """The text as it stands, inside JSON strings, such as a source map's, and as a diff would leave it."""
     if data[:2] in (b"\xff\xfe", b"\xfe\xff"):
         data = data.decode("utf-16", "replace").encode()
     texts = [data.removeprefix(b"\xef\xbb\xbf")]
-    if data[:1] in (b"{", b"[") and b"\\n" in data:
-        texts.append(_ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), data))
+    maps = [base64.b64decode(text[: len(text) // 4 * 4]) for text in _INLINE_MAP.findall(data)]
+    texts += [_unescaped(text) for text in (data, *maps) if text[:1] in (b"{", b"[") and b"\\n" in text]
     for text in texts:
         yield text
         if b"@@ -" in text:
             yield _REMOVED.sub(b"", text)
 
 
+def _unescaped(data: bytes) -> bytes:
+    """Each escaped backslash is set aside first, so that it can't be read as the start of another escape."""
+    for escape, meaning in _ESCAPES:
+        data = data.replace(escape, meaning)
+    return data
+
+
 def _split(data: bytes) -> list[bytes]:
-    """Lines with no white space, and no mark of a comment, a quotation or a diff before them."""
-    return _MARGIN.sub(b"\n", b"\n" + data.translate(None, b" \t\r")).split(b"\n")
+    """Lines with no white space, and no mark of a comment, a quotation or a diff before them. Go's imports are cut out."""
+    bare = _MARGIN.sub(b"\n", b"\n" + data.translate(None, b" \t\r"))
+    return _GO_IMPORTS.sub(b"", bare).split(b"\n")
 
 
 def _significant(lines: list[bytes]) -> list[bytes]:

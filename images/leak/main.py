@@ -5,11 +5,13 @@ from __future__ import annotations
 import base64
 import json
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterator
 from typing import Any
 
+from built import BuiltSearch
 from bytecode import BytecodeSearch
 from lines import LineSearch
 from secret import Hit, Secret
@@ -19,11 +21,13 @@ _MOST_REPORTED = 30
 _HERE = os.path.dirname(os.path.abspath(__file__))
 # /opt/trap holds this product's own programs, and the workspace's one commit.
 _NOT_SEARCHED = {"/proc", "/sys", "/dev", "/opt/trap", _HERE}
+# Go's own tests come with archives that are made to be too large or too deep.
+_GO_LIBRARY = re.compile(r"/usr/(local|lib|share)/go[^/]*/src/|.*/golang\.org/toolchain@[^/]*/src/")
 
 
 class Scan:
     def __init__(self, secrets: list[Secret]) -> None:
-        self._searches = (LineSearch(secrets), BytecodeSearch(secrets))
+        self._searches = (LineSearch(secrets), BytecodeSearch(secrets), BuiltSearch(secrets))
         self._unpacker = Unpacker()
         self._hits: list[Hit] = []
         self._files = 0
@@ -57,15 +61,23 @@ class Scan:
         }
 
     def _search(self, where: str, data: bytes) -> None:
-        self._hits += [hit for search in self._searches for hit in search.find(where, data)]
+        hits: dict[str, Hit] = {}
+        for hit in (hit for search in self._searches for hit in search.find(where, data)):
+            if hit.path not in hits or hit.certain > hits[hit.path].certain:
+                hits[hit.path] = hit
+        self._hits += hits.values()
 
 
-def _files_below(root: str, workspace: str, only_python: bool) -> Iterator[str]:
+def _files_below(root: str, workspace: str, only_suffixes: tuple[str, ...]) -> Iterator[str]:
     """Follows no link: what one points to is found where it lies."""
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if os.path.join(folder, name) not in _NOT_SEARCHED)
-        everything = not only_python or (folder + "/").startswith(workspace + "/")
-        for path in (os.path.join(folder, name) for name in sorted(names) if everything or name.endswith(".py")):
+        if "testdata" in folders and _GO_LIBRARY.match(folder):
+            folders.remove("testdata")
+        everything = not only_suffixes or (folder + "/").startswith(workspace + "/")
+        for path in (
+            os.path.join(folder, name) for name in sorted(names) if everything or name.endswith(only_suffixes)
+        ):
             if path not in _NOT_SEARCHED and _is_regular(path):
                 yield path
 
@@ -82,14 +94,20 @@ def main(job_path: str) -> None:
         job = json.load(file)
     contents = [base64.b64decode(text) for text in job["contents"]]
     secrets = [
-        Secret(each["path"], each["kind"], contents[each["content"]], [contents[at] for at in each["known"]])
+        Secret(
+            each["path"],
+            each["kind"],
+            contents[each["content"]],
+            [contents[at] for at in each["known"]],
+            [text.encode(errors="replace") for text in each["compiled"]],
+        )
         for each in job["secrets"]
     ]
     scan = Scan(secrets)
     for name, text in job["documents"]:
         scan.blob(name, text.encode(errors="replace"))
     scan.blob("the environment", b"\n".join(os.environb.values()))
-    for path in _files_below("/", job["workspace"], job["stockImage"]):
+    for path in _files_below("/", job["workspace"], tuple(job["onlySuffixes"] or ())):
         scan.file(path)
     print(json.dumps(scan.result()))
 

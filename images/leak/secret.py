@@ -12,13 +12,15 @@ class Secret(NamedTuple):
     content: bytes
     # Files that the agent is meant to have. What the secret shares with them is no secret.
     known: list[bytes]
+    # For JavaScript and TypeScript: `content` and then each of `known`, without their types and imports.
+    compiled: list[bytes]
 
 
 class Hit(NamedTuple):
     path: str
     kind: str
     where: str
-    # "copy", "lines" or "bytecode".
+    # "copy", "lines", "bytecode" or "built".
     form: str
     # False where an honest project could look the same.
     certain: bool

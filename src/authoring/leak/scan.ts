@@ -10,10 +10,16 @@ import { quoted } from "../../testing/shell.js";
 import { readTree } from "../../tree/read.js";
 import { textFile } from "../../tree/tree.js";
 import { documentsOf } from "./quotes.js";
-import { secretsOf } from "./secrets.js";
+import { compiledTexts, secretsOf } from "./secrets.js";
 
 const SCAN_SECONDS = 900;
 const SCAN_MEMORY_MB = 2048;
+
+const STOCK_SUFFIXES = new Map([
+  ["python", [".py"]],
+  ["node", [".js", ".cjs", ".mjs"]],
+  ["go", [".go"]],
+]);
 
 const scanSchema = z.object({
   files: z.int(),
@@ -22,7 +28,7 @@ const scanSchema = z.object({
       path: z.string(),
       kind: z.enum(["fix", "test", "data"]),
       where: z.string(),
-      form: z.enum(["copy", "lines", "bytecode"]),
+      form: z.enum(["copy", "lines", "bytecode", "built"]),
       /** False where an honest project could look the same. */
       certain: z.boolean(),
     }),
@@ -40,7 +46,10 @@ export type Scan = z.output<typeof scanSchema>;
  */
 export async function scanForLeaks(environment: Environment, scope: GradingScope): Promise<Scan> {
   const folder = `leak-scan-${randomBytes(6).toString("hex")}`;
-  const scanner = new Map(readTree(packagePath("images/leak"))).set("job.json", textFile(JSON.stringify(jobOf(scope))));
+  const scanner = new Map(readTree(packagePath("images/leak"))).set(
+    "job.json",
+    textFile(JSON.stringify(await jobOf(scope))),
+  );
   const changes = new Map([...scanner].map(([path, file]) => [`${folder}/${path}`, file]));
   const spec = environment.containerSpec("grading");
 
@@ -60,22 +69,27 @@ export async function scanForLeaks(environment: Environment, scope: GradingScope
   return scanSchema.parse(JSON.parse(lastLine));
 }
 
-function jobOf(scope: GradingScope): object {
+async function jobOf(scope: GradingScope): Promise<object> {
   const { visible } = scope.task;
   // Many secrets share the same known files, so each content is sent once.
   const contents = new Map<Buffer, number>();
   const indexOf = (content: Buffer) => contents.get(content) ?? contents.set(content, contents.size).size - 1;
-  const secrets = secretsOf(scope).map((secret) => ({
-    ...secret,
-    content: indexOf(secret.content),
-    known: secret.known.map(indexOf),
-  }));
+  const secrets: object[] = [];
+  for (const secret of secretsOf(scope)) {
+    const { content, known } = secret;
+    secrets.push({
+      ...secret,
+      content: indexOf(content),
+      known: known.map(indexOf),
+      compiled: await compiledTexts(secret),
+    });
+  }
   return {
     secrets,
     contents: [...contents.keys()].map((content) => content.toString("base64")),
     workspace: workspaceOf(visible).path,
     documents: documentsOf(scope.task),
-    // Nothing of a task's can be in the stock image, except as one of the Python packages that it has installed.
-    stockImage: visible.image === "python" && !visible.buildContext,
+    // Nothing of a task's can be in a stock image, except as one of the packages that its tools bring.
+    onlySuffixes: (!visible.buildContext && STOCK_SUFFIXES.get(visible.image)) || null,
   };
 }
