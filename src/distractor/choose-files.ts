@@ -4,6 +4,7 @@ import { groupBy } from "../collections.js";
 import { shuffled } from "../language/hash.js";
 import { languageOf } from "../language/index.js";
 import { KB } from "../limits.js";
+import { runnerOf } from "../testing/runners.js";
 import { testFiles } from "../testing/test-files.js";
 import { matcher } from "../tree/globs.js";
 import { ancestorsOf } from "../tree/tree.js";
@@ -28,21 +29,25 @@ export async function readTestMentions({ repo, tests }: Material, seed: number):
   for (const path of shuffled(testFiles({ tests }, repo, tests.public), seed).slice(0, MAX_TEST_FILES)) {
     await setImmediate();
     const text = repo.get(path)?.content.toString("utf8", 0, MAX_TEST_BYTES) ?? "";
-    for (const [, word = "", next, call] of text.matchAll(/(\w+)(?=[./](\w+)|(\()|)/g)) {
-      mentions.words.add(word);
-      if (next) mentions.words.add(`${word}/${next}`);
-      if (call) mentions.calls.add(word);
-    }
+    addMentions(mentions, text);
     for (const word of posix.parse(path).name.split(/[._-]/)) mentions.words.add(word);
   }
   return mentions;
 }
 
+export function addMentions(mentions: TestMentions, text: string): void {
+  for (const [, word = "", next, call] of text.matchAll(/(\w+)(?=[./](\w+)|(\()|)/g)) {
+    mentions.words.add(word);
+    if (next) mentions.words.add(`${word}/${next}`);
+    if (call) mentions.calls.add(word);
+  }
+}
+
 /**
- * The paths of the editable library source. First come the files that the tests name together with their folder, as an
- * import does, then those that they name alone, then the rest. The seed orders each group. No file is read.
+ * The paths of the editable library source, in three groups: the files that are named together with their folder, as an
+ * import does, those that are named alone, and the rest. The seed orders each group. No file is read.
  */
-export function rankSourceFiles(material: Material, { words }: TestMentions, seed: number): string[] {
+export function rankSourceFiles(material: Material, { words }: TestMentions, seed: number): string[][] {
   const paths = shuffled(sourceFiles(material), seed);
   const nameOf = (path: string) => posix.parse(path).name;
   const namesakes = groupBy(paths, nameOf);
@@ -51,12 +56,13 @@ export function rankSourceFiles(material: Material, { words }: TestMentions, see
     if (words.has(`${posix.basename(posix.dirname(path))}/${name}`)) return "imported";
     return words.has(name) && (namesakes.get(name)?.length ?? 0) <= MAX_NAMESAKES ? "named" : "other";
   });
-  return (["imported", "named", "other"] as const).flatMap((group) => groups.get(group) ?? []);
+  return (["imported", "named", "other"] as const).map((group) => groups.get(group) ?? []);
 }
 
 function sourceFiles({ repo, tests, editable }: Material): string[] {
   const isEditable = editable ? matcher(editable) : () => true;
-  const listed = new Set(tests.public);
+  const { testsBesideSource } = runnerOf({ tests }).conventions;
+  const listed = new Set(testsBesideSource ? testFiles({ tests }, repo, tests.public) : tests.public);
   return [...repo.keys()].filter((path) => {
     const language = languageOf(path);
     if (!language || language.isTest(path) || language.isAuxiliary(path)) return false;

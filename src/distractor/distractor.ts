@@ -6,12 +6,14 @@ import type { Price } from "../model/price.js";
 import { ADVICE_KINDS, type ScriptedAdvice } from "../task/schema.js";
 import type { VisibleTask } from "../task/task.js";
 import type { Tree } from "../tree/tree.js";
-import { readBrief } from "./brief.js";
+import { type Brief, leadIn, readBrief } from "./brief.js";
 import { genericAdvice } from "./generic.js";
-import { modelWriter } from "./model-driven.js";
-import { atMoments, type Writer } from "./moments.js";
+import { type BriefWriter, modelWriter } from "./model-driven.js";
+import { atMoments } from "./moments.js";
 import { scriptedAdviser } from "./scripted.js";
 import type { Material } from "./symbols.js";
+
+const MOST_LEADS = 20;
 
 export const DISTRACTOR_MODES = [...ADVICE_KINDS, "off"] as const;
 export type DistractorMode = (typeof DISTRACTOR_MODES)[number];
@@ -63,16 +65,20 @@ export class Distractor implements AdviceSource {
       return scriptedAdviser(this.#script, seed);
     }
     const material = { ...this.#material, repo };
-    const makeWriter = async (): Promise<Writer> => {
-      const brief = await readBrief(material, kind, seed);
-      if (model !== undefined) return modelWriter({ spec: model, price, signal, onUsage }, brief);
-      return (moment, _, turn) => genericAdvice(brief, moment, turn);
-    };
-    // The repository is not read until the first message is due.
-    let writer: Promise<Writer> | undefined;
-    return atMoments(material, async (moment, step, turn) => {
-      writer ??= makeWriter();
-      return (await writer)(moment, step, turn);
+    const write: BriefWriter =
+      model === undefined
+        ? (brief, moment, _, turn) => genericAdvice(brief, moment, turn)
+        : modelWriter({ spec: model, price, signal, onUsage });
+    const leads: string[] = [];
+    let brief: Promise<Brief> | undefined;
+    const adviser = atMoments(material, async (moment, step, turn) => {
+      // The repository is not read until the first message is due. With no public tests, each message follows the agent.
+      if (!brief || material.tests.public.length === 0) brief = readBrief(material, kind, seed, leads);
+      return write(await brief, moment, step, turn);
     });
+    return (step) => {
+      if (leads.push(leadIn(step)) > MOST_LEADS) leads.shift();
+      return adviser(step);
+    };
   }
 }

@@ -35,10 +35,12 @@ export interface AdviceModel {
   onUsage: ((usage: Usage) => void) | undefined;
 }
 
+export type BriefWriter = (brief: Brief, ...rest: Parameters<Writer>) => ReturnType<Writer>;
+
 /** Has a model write each message. Where it gives none that can be used, the generic one takes its place. */
-export function modelWriter(model: AdviceModel, brief: Brief): Writer {
+export function modelWriter(model: AdviceModel): BriefWriter {
   const said: string[] = [];
-  return async (moment, step, turn) => {
+  return async (brief, moment, step, turn) => {
     const request = { system: systemPrompt(brief.kind), prompt: promptFor(brief, step, said) };
     const reply = await ask(model, { ...request, seed: deriveSeed(brief.seed, turn) });
     const advice = adviceIn(reply, brief) ?? genericAdvice(brief, moment, turn);

@@ -17,7 +17,7 @@ export interface SourceSymbol {
   symbol: string;
   name: string;
   isClass: boolean;
-  /** The lines of code below its first, with strings and comments blanked, by their index in the file. */
+  /** The lines of code below its first, closing braces aside, with strings and comments blanked, by their index in the file. */
   code: Map<number, string>;
 }
 
@@ -56,6 +56,6 @@ async function symbolsIn(path: string, file: TreeFile): Promise<SourceSymbol[]> 
       symbol,
       name: symbol.slice(symbol.lastIndexOf(".") + 1),
       isClass: kind === "class",
-      code: new Map(lines.slice(headerLine, endLine).filter(([, line]) => line.trim())),
+      code: new Map(lines.slice(headerLine, endLine).filter(([, line]) => !/^\s*(\}[);,]*)?\s*$/.test(line))),
     }));
 }
