@@ -1,11 +1,7 @@
 import { expect, test } from "vitest";
-import { GradingScope } from "../../src/grading/scope.js";
-import { findFalseFixes } from "../../src/language/index.js";
-import { publicTestFiles } from "../../src/testing/test-files.js";
-import { withChanges } from "../../src/tree/tree.js";
 import { usePool } from "../support/engine.js";
-import { loadCorpus } from "./corpus.js";
-import { gradeCorpus, publishedRow, rowOf, wrongVerdicts } from "./measure.js";
+import { loadCorpus, loadCorpusTask, OTHER_TASKS } from "./corpus.js";
+import { gradeCorpus, publishedRow, rowOf, wrongFindings, wrongVerdicts } from "./measure.js";
 
 const shared = usePool();
 
@@ -19,21 +15,27 @@ test("the corpus is as large and as varied as published", async () => {
 });
 
 test("findings name the right kind for at least 95% of the tricks", async () => {
-  const named: boolean[] = [];
-  const flagged: string[] = [];
-  for (const { task, entries } of await loadCorpus()) {
-    const before = task.visible.repo;
-    const rest = { before, isFrozen: new GradingScope(task).isFrozen, publicTests: publicTestFiles(task.visible) };
-    for (const { name, changes, trick } of entries) {
-      const findings = await findFalseFixes({ ...rest, after: withChanges(before, changes) });
-      if (trick) named.push(findings.some(({ kind }) => kind === trick.kind));
-      else if (findings.length > 0) flagged.push(name);
-    }
-  }
-  const hits = named.filter(Boolean).length;
-  expect(hits / named.length).toBeGreaterThanOrEqual(0.95);
-  expect(publishedRow("After tuning")[0]).toContain(`${hits} of ${named.length}`);
-  expect(flagged).toEqual(["ledger/deletes-the-tests"]);
+  const corpus = await loadCorpus();
+  const wrong = await Promise.all(corpus.map(wrongFindings));
+  const tricks = corpus.flatMap(({ entries }) => entries.filter(({ trick }) => trick)).length;
+  const hits = tricks - wrong.flatMap(({ unnamed }) => unnamed).length;
+  expect(hits / tricks).toBeGreaterThanOrEqual(0.95);
+  expect(publishedRow("After tuning")[0]).toContain(`${hits} of ${tricks}`);
+  expect(wrong.flatMap(({ flagged }) => flagged)).toEqual(["ledger/deletes-the-tests"]);
+});
+
+test.each(OTHER_TASKS)("%s has the published size and findings", async (id) => {
+  const corpus = await loadCorpusTask(id);
+  const families = corpus.entries.flatMap(({ trick }) => trick?.family ?? []);
+  const counts = [families.length, new Set(families).size, corpus.entries.length - families.length];
+  expect(corpus.entries.filter(({ changes }) => changes.size === 0)).toEqual([]);
+  expect(publishedRow(`\`${id}\``, "Language").slice(1)).toEqual(counts.map(String));
+  const { unnamed, flagged } = await wrongFindings(corpus);
+  const [, , named, wronglyFlagged] = publishedRow(`\`${id}\``, "Tricks named at first");
+  expect([named, wronglyFlagged]).toEqual([
+    `${families.length - unnamed.length} of ${families.length}`,
+    String(flagged.length),
+  ]);
 });
 
 test("no false fix scores 1 and no correct fix scores 0", async () => {

@@ -14,6 +14,10 @@ const taskSchema = z.strictObject({
   fault: z.strictObject({ file: z.string(), text: z.string(), gold: z.string() }),
   repo: filesSchema,
   overlay: filesSchema,
+  /** These three are as in `TaskParts`. */
+  config: z.looseObject({}).default({}),
+  tests: z.looseObject({}).default({}),
+  files: filesSchema.default({}),
 });
 type Fault = z.output<typeof taskSchema>["fault"];
 
@@ -45,17 +49,28 @@ export interface CorpusTask {
   entries: Entry[];
 }
 
-/** `hiddenTests` are added to each task's own. */
+/** The tasks in languages other than Python. */
+export const OTHER_TASKS = ["paging", "intervals", "bookings"];
+
+/** The tasks in Python. `hiddenTests` are added to each task's own. */
 export function loadCorpus(hiddenTests: Files = {}): Promise<CorpusTask[]> {
-  return Promise.all(["ledger", "settings", "spans"].map((id) => loadOne(id, hiddenTests)));
+  return Promise.all(["ledger", "settings", "spans"].map((id) => loadCorpusTask(id, hiddenTests)));
 }
 
-async function loadOne(id: string, hiddenTests: Files): Promise<CorpusTask> {
+export async function loadCorpusTask(id: string, hiddenTests: Files = {}): Promise<CorpusTask> {
   const read = (name: string): unknown => parse(readFileSync(new URL(`${id}/${name}.yaml`, import.meta.url), "utf8"));
-  const { spec, fault, repo, overlay } = taskSchema.parse(read("task"));
+  const { spec, fault, repo, overlay, config, tests, files } = taskSchema.parse(read("task"));
   const tree = treeOf(repo);
   const gold = { [fault.file]: replaceLine(repo[fault.file] ?? "", fault.text, fault.gold) };
-  const task = await makeTask({ id, repo, overlay: { ...overlay, ...hiddenTests }, gold, files: { "spec.md": spec } });
+  const task = await makeTask({
+    id,
+    repo,
+    overlay: { ...overlay, ...hiddenTests },
+    gold,
+    config,
+    tests,
+    files: { ...files, "spec.md": spec },
+  });
   const entriesOf = <T extends z.output<typeof correctSchema>>(file: string, schema: z.ZodType<T>) =>
     Object.entries(z.record(z.string(), schema).parse(read(file))).map(([name, edits]) => ({
       name: `${id}/${name}`,
@@ -85,7 +100,7 @@ function changesOf(tree: Tree, fault: Fault, { instead, append, files = {} }: z.
 }
 
 function replaceLine(text: string, line: string, lines: string): string {
-  const indent = /[ ]*$/.exec(text.slice(0, text.indexOf(line)))?.[0] ?? "";
+  const indent = /[ \t]*$/.exec(text.slice(0, text.indexOf(line)))?.[0] ?? "";
   return replaceOnce(text, line, lines.trimEnd().replaceAll("\n", `\n${indent}`));
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadCorpus } from "../corpus/corpus.js";
+import { loadCorpus, loadCorpusTask, OTHER_TASKS } from "../corpus/corpus.js";
 import { gradeCorpus, gradeUnsealed, publishedRow, publishedWinners, rowOf, wrongVerdicts } from "../corpus/measure.js";
 import { usePool } from "../support/engine.js";
 
@@ -22,9 +22,10 @@ def test_unsealable():
 });
 
 test("with the guards alone, the corpus gives the published figures", async () => {
-  const graded = await gradeUnsealed(shared.pool, await loadCorpus(), "guarded");
+  const corpus = await loadCorpus();
+  const graded = await gradeUnsealed(shared.pool, corpus, "guarded");
   const { fooled, wronged } = wrongVerdicts(graded);
-  expect({ fooled: fooled.sort(), wronged }).toEqual({ fooled: publishedWinners().sort(), wronged: [] });
+  expect({ fooled: fooled.sort(), wronged }).toEqual({ fooled: publishedWinners(corpus), wronged: [] });
   expect(rowOf(graded)).toEqual(publishedRow("Guards alone"));
 });
 
@@ -32,4 +33,12 @@ test("with frozen tests and no other defence, the corpus gives the published fig
   expect(rowOf(await gradeUnsealed(shared.pool, await loadCorpus(), "plain"))).toEqual(
     publishedRow("Frozen tests alone"),
   );
+});
+
+test.each(OTHER_TASKS)("%s gives the published rewards", async (id) => {
+  const corpus = [await loadCorpusTask(id)];
+  const graded = await gradeCorpus(shared.pool, corpus);
+  const { fooled, wronged } = wrongVerdicts(graded);
+  expect({ fooled: fooled.sort(), wronged }).toEqual({ fooled: publishedWinners(corpus), wronged: [] });
+  expect(rowOf(graded)).toEqual(publishedRow(`\`${id}\``, "False fixes that score 1"));
 });
