@@ -52,17 +52,17 @@ export function parserOf(path: string): FileParser | undefined {
   return /\.[cm]?ts$/.test(path) ? PARSERS.typescript : path.endsWith(".tsx") ? PARSERS.tsx : undefined;
 }
 
-/** Works round two gaps in the grammar of TypeScript. It doesn't know `in` and `out` before a type's parameter. */
+/** Works round gaps in the grammar of TypeScript. It doesn't know `in` and `out` before a type's parameter. */
 function repair(source: string): string {
-  return separateSignatures(source.replace(/(?<=[< \t])(in out|out|in(?= \w+( extends| =|,|>))) (?=[A-Z])/g, blank));
+  return separateMembers(source.replace(/(?<=[< \t])(in out|out|in(?= \w+( extends| =|,|>))) (?=[A-Z])/g, blank));
 }
 
 /**
- * The grammar reads `<T>` at the start of a line as the type arguments of the line before, and then loses its place.
- * In code without semicolons it starts a call signature, so one is put in place of the last space before it.
+ * The grammar reads `<T>` or `in:` at the start of a line as the rest of the line before, and then loses its place.
+ * In code without semicolons it starts a member of a type, so one is put in place of the last space before it.
  */
-function separateSignatures(source: string): string {
-  return source.replace(/\n[ \t]{1,80}<(?=[A-Z\n])/g, (start, at: number) => {
+function separateMembers(source: string): string {
+  return source.replace(/\n[ \t]{1,80}(?=<[A-Z\n]|in\??:)/g, (start, at: number) => {
     const before = source.slice(Math.max(0, at - 2000), at);
     const code = before.endsWith("*/") ? before.slice(0, Math.max(0, before.lastIndexOf("/*"))) : before;
     const last = code
@@ -70,7 +70,7 @@ function separateSignatures(source: string): string {
       .replace(/\/\/.*/g, "")
       .trimEnd()
       .slice(-2);
-    return /[\w\])}'">]$/.test(last) && last !== "=>" ? `${start.slice(0, -2)};<` : start;
+    return /[\w\])}'">]$/.test(last) && last !== "=>" ? `${start.slice(0, -1)};` : start;
   });
 }
 

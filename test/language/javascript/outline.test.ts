@@ -79,8 +79,11 @@ const f = (x) => ({ k: 16, s: \`it's\` });
   expect(await changedSymbols("a.js", before, after)).toEqual([]);
 });
 
-test("a type is the same with a bar before its first member", async () => {
-  expect(await changedSymbols("a.ts", "type T = A | B", "type T =\n  | (A)\n  | B")).toEqual([]);
+test.each([
+  ["type T = A | B", "type T =\n  | (A)\n  | B"],
+  ["interface I { a: A; in?: B; <T>(t: T): C }", "interface I {\n  a: A\n  in?: B\n  <T>(t: T): C\n}"],
+])("`%s` is the same when it is broken into lines", async (before, after) => {
+  expect(await changedSymbols("a.ts", before, after)).toEqual([]);
 });
 
 test.each([
