@@ -75,6 +75,9 @@ class Events:
             self._start(name)
         elif name in self._running and action in _OUTCOMES:
             self._end(self._running[name], _OUTCOMES[action])
+        elif name and action in ("fail", "skip"):
+            # It has a result already, which the code under test may have printed. The worse of the two counts.
+            self._end(self._start(name), _OUTCOMES[action])
         elif not name and (text in ("PASS\n", "FAIL\n") or text.endswith("\t[no test files]\n")):
             self.is_complete = True
         elif text and not _FRAMING.match(text):
@@ -84,7 +87,7 @@ class Events:
             else:
                 self.output = _added(self.output, text)
 
-    def _start(self, name: str) -> None:
+    def _start(self, name: str) -> Test:
         # A subtest's own name may hold slashes.
         above = name.rpartition("/")[0]
         while above and above not in self._running:
@@ -92,6 +95,7 @@ class Events:
         parent = self._running.get(above)
         is_written = not parent or (parent.is_reported and name[len(above) + 1 :] in self._package.written_names)
         self._running[name] = Test(name, parent, is_written)
+        return self._running[name]
 
     def _end(self, test: Test, outcome: str) -> None:
         del self._running[test.name]

@@ -53,8 +53,8 @@ test("the image gets the module files and what the suite imports, and none of th
 });
 
 test.each<[string, Edits, RegExp]>([
-  ["a newer Go", { "go.mod": GO_MOD.replace("1.21", "1.25") }, /^RUN install-go 1\.25\.0\n/],
-  ["the parent's requirements too", { "go.sum": "new\n" }, /install\/_parent' && go mod download/],
+  ["a newer Go", { "go.mod": GO_MOD.replace("1.21", "1.25") }, /^RUN install-go 1\.25\.0 /],
+  ["the parent's requirements too", { "go.sum": "new\n" }, /parent' && go mod download/],
   ["a C compiler", { "parse/c.go": goFile("parse", ["C"]) }, /gcc/],
   [
     "no download beside a vendor folder",

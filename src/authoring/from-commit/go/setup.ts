@@ -32,15 +32,16 @@ export function goSetup({ before, after }: Versions, suite: readonly string[], c
   const install = (tree: Tree, folder: string) =>
     modules
       .filter((module) => tree.has(posix.join(module, "go.mod")))
-      .map((module) => installStep(tree, module, suite, posix.join("/tmp/install", folder, module)));
-  // The tree of a covert task has the parent's module files.
+      .map((module) => installStep(tree, module, suite, posix.join("/tmp", folder, module)));
+  // The tree of a covert task has the parent's module files. They may be part of what was broken.
   const differ = [...pinned].some(([path, file]) => !sameFile(file, earlier.get(path)));
   const lines = [
-    ...(release ? [`RUN install-go ${release}`] : []),
+    // Every test binary needs that package, and the stock image has it compiled only for its own release.
+    ...(release ? [`RUN install-go ${release} && go build testing/internal/testdeps`] : []),
     ...([before, after].some((tree) => foreignImports(tree, suite).includes("C")) ? [C_COMPILER] : []),
     "COPY install /tmp/install",
-    ...install(after, "."),
-    ...(differ ? install(before, "_parent") : []),
+    ...install(after, "install"),
+    ...(differ ? ["COPY parent /tmp/parent", ...install(before, "parent").map((step) => `${step} || true`)] : []),
   ];
   const below = (folder: string, files: Tree) =>
     [...files].map(([path, file]): [string, TreeFile] => [`${folder}/${path}`, file]);
@@ -50,7 +51,7 @@ export function goSetup({ before, after }: Versions, suite: readonly string[], c
     buildFiles: new Map([
       ["Dockerfile", textFile(`${lines.join("\n")}\n`)],
       ...below("install", pinned),
-      ...(differ ? below("install/_parent", earlier) : []),
+      ...(differ ? below("parent", earlier) : []),
     ]),
     tests: { runner: "go", env: {}, args: tags.length > 0 ? [`-tags=${tags.join(",")}`] : [] },
     // The compiler's work files lie in /tmp, which is a share of this.
@@ -82,7 +83,7 @@ function installStep(tree: Tree, module: string, suite: readonly string[], folde
   const own = suite.filter((path) => moduleOf(tree, path) === module);
   const isStandard = (path: string) => !path.split("/")[0]?.includes(".");
   const imports = foreignImports(tree, own).filter((path) => path !== "C" && (!isVendored || isStandard(path)));
-  const download = isVendored ? "" : ` && go mod download`;
+  const download = isVendored ? "" : " && go mod download";
   return `RUN cd ${quoted(folder)}${download} \\\n && go list -e -export ${imports.join(" ")} >/dev/null`;
 }
 
