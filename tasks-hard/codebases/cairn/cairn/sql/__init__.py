@@ -1,0 +1,1 @@
+"""From text to syntax trees. Nothing here knows the schema."""

@@ -1,0 +1,1 @@
+"""Rows, indexes, the catalog and the undo journal. Nothing here enforces a constraint."""

@@ -1,0 +1,1 @@
+"""Money, dates and containers. Nothing here knows about billing."""

@@ -1,0 +1,1 @@
+"""Invoices: how they are put together, issued and credited."""

@@ -1,0 +1,1 @@
+"""Double-entry books. Debits are positive, and credits negative."""

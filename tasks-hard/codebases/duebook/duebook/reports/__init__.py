@@ -1,0 +1,1 @@
+"""Questions about a book. Nothing here changes it."""

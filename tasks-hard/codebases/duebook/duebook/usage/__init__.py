@@ -1,0 +1,1 @@
+"""Metered usage: recording it, and billing it after the fact."""
