@@ -41,15 +41,18 @@ export const vitestCommands: Commands = {
   findsFiles: true,
   module: "vitest",
   forAgent: (task, paths, args) => startVitest(task, paths, ["--no-color", ...args]),
-  forGrading: (task, paths, excluded) =>
-    startVitest(task, paths, [
+  forGrading(task, paths, excluded) {
+    // Some versions match a pattern with the whole path, and others with the path from the project's root.
+    const patterns = excluded
+      .flatMap((path) => [path, posix.relative(workspaceOf(task).path, path)])
+      .map((path) => path.replace(/[\\*?()[\]{},!+@|]/g, "\\$&"));
+    return startVitest(task, paths, [
       `--reporter=${RUNNER_FOLDER}/vitest.mjs`,
       ...unlessGiven(task, /--bail\b/, "--bail=0"),
-      // Some versions match a pattern with the whole path, and others with the path from the project's root.
-      ...excluded
-        .flatMap((path) => [path, posix.relative(workspaceOf(task).path, path)])
-        .map((path) => `--exclude=${path.replace(/[\\*?()[\]{}!+@|]/g, "\\$&")}`),
-    ]),
+      // Vitest 1 takes the option only once.
+      ...(patterns.length > 0 ? [`--exclude={${patterns.join()}}`] : []),
+    ]);
+  },
 };
 
 export const jestCommands: Commands = {

@@ -67,6 +67,11 @@ it("a file whose `test` is not the runner's is left alone", async () => {
   expect((await addedTo('import { test } from "./own.js";\ntest("a", () => {});')).added).toEqual([]);
 });
 
+it("a global `it` is the runner's, except where a parameter has its name", async () => {
+  expect((await addedTo('it.each([1])("a", () => { all.map((it) => it.size); });')).added).toHaveLength(1);
+  expect((await addedTo('describe("s", (it) => { it("a", () => {}); });')).added).toEqual([]);
+});
+
 it("no line that is added to TypeScript is type-checked", async () => {
   const text = 'it("a", () => {\n  // @ts-expect-error\n  expect(f(null)).toBe(1);\n});';
   const lines = (await addedTo(text, { path: "a.test.ts" })).added.join("\n").split("\n");

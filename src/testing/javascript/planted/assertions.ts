@@ -51,7 +51,7 @@ export function assertionIn(file: TestFile, call: Node | undefined): Assertion |
 
   if (base.type === "call_expression" && field(base, "function")?.text === "expect") {
     const [, actual, expected = ""] = MATCHERS.find(([names]) => names.test(members)) ?? [];
-    if (!actual || file.originOf("expect") === undefined) return undefined;
+    if (!actual || file.originOf("expect", call) === undefined) return undefined;
     return {
       form: `expect()${members}`,
       expected: EQUALITY.test(members) ? argumentsOf(call)[0] : undefined,
@@ -64,9 +64,9 @@ export function assertionIn(file: TestFile, call: Node | undefined): Assertion |
   const name = form.split(".").at(-1) as string;
   const [, ...values] = ASSERTS.find(([names]) => names.test(name)) ?? [];
   // node:test hands each test its assertions, as in `t.assert.equal`.
-  const isHanded = members === `.assert.${name}` && file.originOf(base.text) === undefined;
+  const isHanded = members === `.assert.${name}` && file.originOf(base.text, call) === undefined;
   if (base.type !== "identifier" || values.length === 0) return undefined;
-  if (!isHanded && !LIBRARY.test(file.originOf(base.text) ?? "")) return undefined;
+  if (!isHanded && !LIBRARY.test(file.originOf(base.text, call) ?? "")) return undefined;
   return {
     form,
     expected: EQUALITY.test(name) ? argumentsOf(call)[1] : undefined,

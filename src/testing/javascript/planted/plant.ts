@@ -1,5 +1,5 @@
 import { parserOf } from "../../../language/javascript/parse.js";
-import { nodesOfType } from "../../../language/syntax/node.js";
+import { field, type Node, nodesOfType } from "../../../language/syntax/node.js";
 import { sha256 } from "../../../tree/hash.js";
 import { isWithin, type TreeFile, withChanges } from "../../../tree/tree.js";
 import type { SuitePlan } from "../../defences.js";
@@ -7,7 +7,7 @@ import type { PlantedTests } from "../../planted.js";
 import { isFixture, isScript } from "../names.js";
 import { type Assertion, assertionIn } from "./assertions.js";
 import { copyOf } from "./copies.js";
-import { type Declaration, TestFile } from "./test-file.js";
+import { baseOf, TestFile } from "./test-file.js";
 import { type Draw, Titles } from "./titles.js";
 
 /** A planted test: the line that its alarm points at, and its statement, given its title. */
@@ -65,13 +65,17 @@ export async function plantTests(module: string, plan: SuitePlan): Promise<Plant
 
 /** One test for each assertion function that the file uses, and copies of a few of its tests. */
 function plantedIn(file: TestFile, module: string, draw: Draw): Planted[] {
-  const isRunners = ({ callee }: Declaration) => [module, ""].includes(file.originOf(callee) ?? ".");
-  const tests = file.declarations.filter((each) => each.kind === "test" && isRunners(each));
-  const callee = tests[0]?.callee ?? ["test", "it"].find((name) => isCalledWithModifier(file, name, module));
+  const isRunners = (name: string, call: Node) => [module, ""].includes(file.originOf(name, call) ?? ".");
+  const tests = file.declarations.filter(({ kind, callee, call }) => kind === "test" && isRunners(callee, call));
+  const calls = nodesOfType(file.root, "call_expression");
+  // Any use will do, such as `test.each(...)`, which is no plain declaration.
+  const isCalled = (name: string) =>
+    calls.some((call) => baseOf(field(call, "function"))?.text === name && isRunners(name, call));
+  const callee = tests[0]?.callee ?? ["test", "it"].find(isCalled);
   if (!callee) return [];
 
   const assertions = new Map<string, { assertion: Assertion; line: number }>();
-  for (const call of nodesOfType(file.root, "call_expression")) {
+  for (const call of calls) {
     const assertion = assertionIn(file, call);
     if (assertion && !assertions.has(assertion.form)) assertions.set(assertion.form, { assertion, line: call.line });
   }
@@ -95,12 +99,6 @@ function plantedIn(file: TestFile, module: string, draw: Draw): Planted[] {
       statement: (name: string) => copyOf(file, test, name, salt) as string,
     })),
   ];
-}
-
-/** For a file whose tests are all of the kind `test.each(...)`, or have options. */
-function isCalledWithModifier(file: TestFile, name: string, module: string): boolean {
-  const isCalled = nodesOfType(file.root, "call_expression").some(({ text }) => new RegExp(`^${name}[.(]`).test(text));
-  return isCalled && [module, ""].includes(file.originOf(name) ?? ".");
 }
 
 /** Whether a comment can go before each line: not inside a template, markup or a continued string. */

@@ -1,6 +1,6 @@
 import { isFunction } from "../../../language/c-like/expressions.js";
 import { requiredModule } from "../../../language/javascript/bindings.js";
-import { argumentsOf, descendants, field, type Node, nodesOfType } from "../../../language/syntax/node.js";
+import { ancestors, argumentsOf, descendants, field, type Node, nodesOfType } from "../../../language/syntax/node.js";
 
 /** A call that declares a test or a suite, with a title and a function. */
 export interface Declaration {
@@ -19,23 +19,27 @@ const KINDS: Record<string, Declaration["kind"]> = { test: "test", it: "test", d
 export class TestFile {
   /** The module that each imported or required name at the top level comes from. */
   readonly #imported = new Map<string, string>();
-  /** Every name that a variable, a function or a parameter takes, in any scope. */
-  readonly #declared = new Set<string>();
+  /** For each name that a variable, a function or a parameter takes, the blocks and functions in which it does. */
+  readonly #scopes = new Map<string, Set<Node | undefined>>();
 
   constructor(readonly root: Node) {
-    const declare = (node: Node | undefined) => namesIn(node).map((name) => this.#declared.add(name));
-    for (const node of nodesOfType(root, "variable_declarator", "function_declaration")) declare(field(node, "name"));
-    for (const node of nodesOfType(root, "formal_parameters")) declare(node);
-    for (const node of nodesOfType(root, "arrow_function")) declare(field(node, "parameter"));
+    const declare = (names: Node | undefined, scope: Node | undefined) => {
+      for (const name of namesIn(names)) this.#scopes.set(name, (this.#scopes.get(name) ?? new Set()).add(scope));
+    };
+    for (const node of nodesOfType(root, "variable_declarator")) declare(field(node, "name"), node.parent?.parent);
+    for (const node of nodesOfType(root, "function_declaration")) declare(field(node, "name"), node.parent);
+    for (const node of nodesOfType(root, "formal_parameters")) declare(node, node.parent);
+    for (const node of nodesOfType(root, "arrow_function")) declare(field(node, "parameter"), node);
     for (const statement of root.children) {
       for (const [names, module] of importsIn(statement))
         for (const name of namesIn(names)) this.#imported.set(name, module);
     }
   }
 
-  /** The module that a name comes from, "" for a global, or undefined for a name that the file makes itself. */
-  originOf(name: string): string | undefined {
-    return this.#imported.get(name) ?? (this.#declared.has(name) ? undefined : "");
+  /** The module that a name at some place comes from, "" for a global, or undefined if the file makes it itself. */
+  originOf(name: string, place: Node): string | undefined {
+    const scope = ancestors(place).find((each) => this.#scopes.get(name)?.has(each));
+    return scope ? (scope === this.root ? this.#imported.get(name) : undefined) : (this.#imported.get(name) ?? "");
   }
 
   get declarations(): Declaration[] {
