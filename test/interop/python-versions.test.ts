@@ -134,4 +134,21 @@ describe("a conda environment that only `activate` turns on", () => {
     });
     expect((await evaluator.grade(task, "")).failures?.["tests/test_public.py::test_even"]).toContain("3 == 2.5");
   });
+
+  test.each(["unittest", "pytest"])("grades on Python 3.5 with %s, of which SWE-bench has 3.3", async (runner) => {
+    const image = await condaImage(["python=3.5", "pytest"], { base: "debian" });
+    const install = "pip install --cert /etc/ssl/certs/ca-certificates.crt pytest==3.3.1 attrs==17.4.0";
+    const suite = (base: string) =>
+      `import unittest\nfrom stats import median\n\nclass TestPair(${base}):\n    def test_it(self):\n        assert median([1, 2]) == 1.5\n`;
+    const id = runner === "pytest" ? "tests/test_hidden.py::TestPair::test_it" : "test_it (tests.test_hidden.TestPair)";
+    const task = await makeTask({
+      repo,
+      overlay: { "tests/test_hidden.py": suite(runner === "pytest" ? "object" : "unittest.TestCase") },
+      files: { Dockerfile: `RUN ${CONDA_PREFIX}/bin/python -m ${install}\n` },
+      tests: { runner, public: [], expected: { ids: "swebench", fail_to_pass: [id] } },
+      config: { schema_version: 2, image, workspace: { activate: `export PATH=${CONDA_PREFIX}/bin:$PATH` } },
+    });
+    const evaluation = await new Evaluator({ pool: shared.pool }).grade(task, task.hidden.goldPatch);
+    expect(evaluation).toMatchObject({ verdict: "repaired", hidden: { passed: 1 } });
+  });
 });
