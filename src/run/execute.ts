@@ -18,7 +18,7 @@ import { EarlyWarning } from "./early-warning.js";
 import { ImageRelease } from "./free-images.js";
 import { Lookahead } from "./lookahead.js";
 import { type Plan, toManifest } from "./plan.js";
-import { assuranceNotice, type Progress } from "./progress.js";
+import { noticeOn, type Progress } from "./progress.js";
 import { withRecord } from "./record.js";
 import type { EpisodeJob } from "./record-episode.js";
 import type { RecordedEpisode } from "./recorder.js";
@@ -153,7 +153,7 @@ class Execution {
         // A task's image is on record before any of its episodes is.
         saved = saved.then(() => this.store.writeManifest(manifest));
         await saved;
-        const notice = prepared && assuranceNotice(task, prepared.expected);
+        const notice = prepared && noticeOn(task, prepared.expected);
         this.#report("tasks", ++ready, schedule.tasks.length, { ...(notice && { notice }) });
       },
       play: (planned, index) => this.#complete(planned, lookahead, index),

@@ -11,13 +11,18 @@ export interface Progress {
   total: number;
   /** The episode that has just been graded. */
   evaluation?: Evaluation;
-  /** That a task which has just been prepared is not fully sealed, and why. */
+  /** That a task which has just been prepared is not fully sealed, or lists tests that it doesn't have. */
   notice?: string;
   /** That an agent's set-up seems to be broken, with the likely cause. */
   warning?: string;
 }
 
-export function assuranceNotice(task: string, expected: Expected): string | undefined {
-  if (expected.assurance === "guarded") return `${task} is guarded; sealed are ${sealingText(sealingOf(expected))}`;
-  return expected.assurance === "isolated" ? `${task} is isolated, since ${expected.unsealed[0]?.why}` : undefined;
+export function noticeOn(task: string, expected: Expected): string | undefined {
+  const { assurance, unsealed, unmatched = [] } = expected;
+  const remarks = [
+    assurance === "guarded" && `guarded: sealed are ${sealingText(sealingOf(expected))}`,
+    assurance === "isolated" && `isolated: ${unsealed[0]?.why}`,
+    unmatched.length > 0 && `listed ids that name no test, such as ${unmatched[0]}: ${unmatched.length}`,
+  ].filter(Boolean);
+  return remarks.length > 0 ? `${task} is ready (${remarks.join("; ")})` : undefined;
 }

@@ -237,6 +237,7 @@ def pytest_runtest_makereport():
     differences: [],
   });
   expect(stderr).toMatch(/unscored +broken/);
+  expect(stderr).toContain("Acme__stats-7 is ready (listed ids that name no test, such as [100%]: 1)");
   expect(report("half")).toMatchObject({ unresolved_ids: one, differences: [] });
   expect(report("empty")).toMatchObject({ empty_patch_ids: one, completed_ids: [] });
   expect(report("garbled")).toMatchObject({ error_ids: one });
