@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TaskError } from "../../../errors.js";
-import { RUNNER_FOLDER, type TaskImage } from "../../../sandbox/task-image.js";
+import { RUNNER_FOLDER, RUNTIME_FOLDER, type TaskImage } from "../../../sandbox/task-image.js";
 import { taskSchema } from "../../../task/schema.js";
 import type { Task, VisibleTask } from "../../../task/task.js";
 import { workspaceOf } from "../../../task/workspace.js";
@@ -10,7 +10,7 @@ import { type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
 import { parseYaml } from "../../../yaml.js";
 import { below, jsonFile, ownScript } from "../files.js";
 import type { BuildJob } from "../verifier/job.js";
-import { taskStages } from "./stages.js";
+import { runtimeStage, taskStages } from "./stages.js";
 
 export const VERIFIER_FOLDER = "/opt/trap/verifier";
 
@@ -27,11 +27,13 @@ export function environmentFiles(task: Task, layers: TaskImage, verifier: Tree, 
   const { path, fromImage, build } = workspaceOf(visible);
   const { files: runnerFiles, prepare, warm } = runnerOf(visible).tools(visible);
   const stages = taskStages(visible, images.baseImage);
+  const runtime = usesRuntime(visible) ? runtimeStage(images.baseImage) : undefined;
   const variables = Object.entries(layers.shell.env).filter(
     ([name, value]) => name !== "HOSTNAME" && layers.base.env[name] !== value,
   );
   const dockerfile = [
     stages.text,
+    ...(runtime ? [runtime.text] : []),
     `FROM ${images.nodeImage} AS trap-verifier`,
     `WORKDIR ${VERIFIER_FOLDER}`,
     "COPY verifier/package.json verifier/bundle.sh ./",
@@ -42,6 +44,7 @@ export function environmentFiles(task: Task, layers: TaskImage, verifier: Tree, 
     "USER root",
     "ENTRYPOINT []",
     `COPY --from=trap-verifier ${VERIFIER_FOLDER} ${VERIFIER_FOLDER}`,
+    ...(runtime ? [`COPY --from=${runtime.last} /runtime ${RUNTIME_FOLDER}`] : []),
     ...(runnerFiles.size > 0 ? [`COPY runner ${RUNNER_FOLDER}`] : []),
     ...(fromImage || installsTree(visible) ? [] : [`RUN rm -rf ${path}`]),
     ...(fromImage ? [] : [`COPY repo ${path}`]),
@@ -54,6 +57,7 @@ export function environmentFiles(task: Task, layers: TaskImage, verifier: Tree, 
   return new Map([
     ["Dockerfile", textFile(`${dockerfile.join("\n")}\n`)],
     ...stages.files,
+    ...(runtime?.files ?? []),
     ...below("repo", visible.repo),
     ...below("runner", runnerFiles),
     ...below("verifier", verifier),
@@ -62,6 +66,12 @@ export function environmentFiles(task: Task, layers: TaskImage, verifier: Tree, 
     ["prepare/shell.json", jsonFile(job)],
     ...setupOf(task),
   ]);
+}
+
+/** A runner for a language other than Python may borrow the runtime's interpreter. */
+function usesRuntime(task: VisibleTask): boolean {
+  const { command } = runnerOf(task).suiteCommand(task, { paths: [], exclude: [], added: [] });
+  return command.includes(RUNTIME_FOLDER);
 }
 
 /** What a Dockerfile has installed in its copy of repo/ stays, as it does in a sandbox. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { packagePath } from "../../../package.js";
 import { withFrom } from "../../../sandbox/base-image.js";
+import { runtimeSource } from "../../../sandbox/runtime.js";
 import type { VisibleTask } from "../../../task/task.js";
 import { readTree } from "../../../tree/read.js";
 import { type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
@@ -30,6 +31,12 @@ export function taskStages({ image, buildContext }: VisibleTask, debian: string)
     files: [...below("stock", stockFiles ?? new Map()), ...below("task", buildContext ?? new Map())],
     last: own.last,
   };
+}
+
+/** The stage that builds the sandbox's runtime, with its own Python, in /runtime. */
+export function runtimeStage(debian: string): Stages {
+  const { steps, last } = partOf(runtimeSource(), "runtime", debian);
+  return { text: formatDockerfile(steps), files: below("runtime", runtimeSource()), last };
 }
 
 /** One Dockerfile's part, with its files in `folder` and `base` as the value of BASE. */
