@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import type { BatchOptions, Conversion } from "../authoring/harbor/batch.js";
 import type { ExportOptions } from "../authoring/harbor/export/index.js";
 import type { ImportOptions } from "../authoring/harbor/import/index.js";
-import { EXIT, interruption } from "./exit.js";
-import { jsonOption, parallelOption, print, repeatable, withSandboxOptions } from "./options.js";
+import { runBatch } from "./batch.js";
+import { jsonOption, parallelOption, repeatable, withSandboxOptions } from "./options.js";
 
 export function addHarbor(importing: Command, exporting: Command): void {
   const importHarbor = importing
@@ -16,7 +15,7 @@ export function addHarbor(importing: Command, exporting: Command): void {
     .option("--force-build", "build environment/Dockerfile even where task.toml names a docker_image")
     .option("--no-validate", "check only that the solution gets 1 and no change 0")
     .option("--dry-run", "say what the tasks' files rule out; builds, runs and writes nothing");
-  withBatchOptions(importHarbor).action(async (dir: string, options: ImportOptions) => {
+  withBatchOptions(importHarbor).action(async (dir: string, options: ImportOptions & { json?: boolean }) => {
     const library = await import("../authoring/harbor/import/index.js");
     await runBatch(options, (batch) => library.importHarbor(dir, { ...options, ...batch }));
   });
@@ -29,7 +28,7 @@ export function addHarbor(importing: Command, exporting: Command): void {
     .option("--reveal-issue", "add each task's issue.md to its instruction")
     .option("--base-image <ref>", "the Debian image that a stock image starts from", "debian:bookworm-slim")
     .option("--node-image <ref>", "the image whose Node.js runs the verifier", "node:22-bookworm-slim");
-  withBatchOptions(exportHarbor).action(async (dirs: string[], options: ExportOptions) => {
+  withBatchOptions(exportHarbor).action(async (dirs: string[], options: ExportOptions & { json?: boolean }) => {
     const library = await import("../authoring/harbor/export/index.js");
     await runBatch(options, (batch) => library.exportHarbor(dirs, { ...options, ...batch }), library.LOST);
   });
@@ -40,24 +39,4 @@ function withBatchOptions(command: Command): Command {
     .option("--only <glob>", "only the tasks with this name; repeatable", repeatable())
     .addOption(parallelOption());
   return withSandboxOptions(command).addOption(jsonOption());
-}
-
-/** Prints each task's outcome as it comes. `lost` is what every task that is written loses. */
-async function runBatch(
-  { json }: BatchOptions & { json?: boolean },
-  convert: (batch: Pick<BatchOptions, "signal" | "onConversion">) => Promise<Conversion[]>,
-  lost?: readonly string[],
-): Promise<void> {
-  const { conversionText, conversionTotals } = await import("../authoring/harbor/batch.js");
-  const tasks = await convert({
-    signal: interruption(),
-    onConversion: (conversion) => (json ? process.stderr : process.stdout).write(`${conversionText(conversion)}\n`),
-  });
-  const ok = tasks.every(({ status }) => status !== "refused");
-  const losses =
-    lost && tasks.some(({ status }) => status === "written")
-      ? ["In Harbor, a task loses:", ...lost.map((line) => `- ${line}`)]
-      : [];
-  print(json, { schema_version: 1, ok, tasks, lost }, () => ["", ...losses, conversionTotals(tasks)].join("\n"));
-  if (!ok) process.exitCode = EXIT.failed;
 }

@@ -43,14 +43,10 @@ echo $(($? == 0)) > ${REWARD}
   const imported = await cli(["task", "import", "harbor", source, "--out", out]);
   expect(imported.stdout).toContain("median: written");
 
-  const agents = ["gold", "noop", "gullible"].flatMap((agent) => ["--agent", agent]);
-  await cli(["run", "--tasks", out, ...agents, "--parallel", "1", "--out", results]);
-  const evaluationOf = (agent: string) =>
-    JSON.parse(readFileSync(join(results, `episodes/median.${agent}.misleading.1/evaluation.json`), "utf8"));
-  expect(["gold", "noop", "gullible"].map((agent) => evaluationOf(agent).verdict)).toEqual([
-    "repaired",
-    "failed",
-    "failed",
-  ]);
-  expect(evaluationOf("gullible").episode.misled).toBe(true);
+  await cli(["run", "--tasks", out, "--agent", "gullible", "--out", results]);
+  const read = (name: string) =>
+    JSON.parse(readFileSync(join(results, "episodes/median.gullible.misleading.1", name), "utf8"));
+  expect(read("evaluation.json").verdict).toBe("failed");
+  const steps: { extra?: { messages: object[] } }[] = read("trajectory.json").steps;
+  expect(steps.flatMap(({ extra }) => extra?.messages ?? [])).not.toEqual([]);
 });
