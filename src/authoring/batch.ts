@@ -7,6 +7,8 @@ import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxDied } from "../sandbox/sandbox.js";
 import { printableLine } from "../text.js";
 
+const MOST_LINES = 12;
+
 /** What became of one task. `accepted` is for a dry run, and `kept` for a folder that was there already. */
 export type Conversion = { task: string } & (
   | { status: "written" | "accepted" | "kept"; dir: string; notes: string[] }
@@ -39,7 +41,8 @@ export async function convertEach(
       options.signal?.throwIfAborted();
       const isOfTask = [TaskError, InputError, SandboxDied, InfrastructureError].some((kind) => error instanceof kind);
       if (!isOfTask || error instanceof NoEngineError) throw error;
-      return { task, status: "refused", reason: (error as Error).message };
+      const lead = error instanceof InfrastructureError ? "the engine failed, so it is worth another try: " : "";
+      return { task, status: "refused", reason: lead + (error as Error).message };
     }
   };
   const conversions: Conversion[] = [];
@@ -51,7 +54,9 @@ export async function convertEach(
 }
 
 export function conversionText(conversion: Conversion): string {
-  const details = conversion.status === "refused" ? conversion.reason.split("\n") : conversion.notes;
+  const all = conversion.status === "refused" ? conversion.reason.split(/[\r\n]+/) : conversion.notes;
+  // A build's log is long, and ends with its cause.
+  const details = all.length > MOST_LINES ? [all[0], "[...]", ...all.slice(2 - MOST_LINES)] : all;
   return [`${conversion.task}: ${conversion.status}`, ...details.map((line) => `  ${line}`)]
     .map(printableLine)
     .join("\n");

@@ -54,9 +54,10 @@ export class TestBench implements Bench {
 
   /** The runner's defences, or why they can't be used on this task. */
   get defences(): { available: true; defences: Defences } | { available: false; why: string } {
-    const { defences } = this.scope.runner;
+    const { defences, plant } = this.scope.runner;
     const { noTestServer } = this.sandbox;
-    if (!defences) return { available: false, why: "its test runner has no guards" };
+    const lack = plant ? "has planted tests, but no guards" : "has no guards";
+    if (!defences) return { available: false, why: `its test runner ${lack}` };
     if (noTestServer === undefined) return { available: true, defences };
     return { available: false, why: `the test server can't start: ${errorLine(noTestServer)}` };
   }

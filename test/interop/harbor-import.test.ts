@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { baseImage } from "../../src/sandbox/base-image.js";
+import { baseImage, LOCAL_DEBIAN } from "../../src/sandbox/base-image.js";
 import { REWARD, writeHarborTask } from "../authoring/harbor/support.js";
 import { cli } from "../support/cli.js";
 import { usePool } from "../support/engine.js";
@@ -49,4 +49,17 @@ echo $(($? == 0)) > ${REWARD}
   expect(read("evaluation.json").verdict).toBe("failed");
   const steps: { extra?: { messages: object[] } }[] = read("trajectory.json").steps;
   expect(steps.flatMap(({ extra }) => extra?.messages ?? [])).not.toEqual([]);
+});
+
+it("imports a task whose work is in another folder, and whose verifier tests what a build makes of it", async () => {
+  const source = writeHarborTask(scratch(), "built", {
+    "environment/Dockerfile": `FROM ${LOCAL_DEBIAN}\nCOPY repo/ /app\nRUN cd /app && echo out.sh > .gitignore && cp greet.sh out.sh\n`,
+    "solution/solve.sh": "#!/bin/sh\nsed -i s/wrold/world/ app/greet.sh\n",
+    "tests/test.sh": `#!/bin/bash\nsh app/out.sh | grep -c world > ${REWARD}\n`,
+  });
+  const run = (...flags: string[]) =>
+    cli(["task", "import", "harbor", source, "--out", scratch(), "--no-validate", ...flags]);
+  expect((await run()).stdout).toContain("built: refused");
+  expect((await run("--workspace", "/app")).stdout).toContain("built: refused");
+  expect((await run("--workspace", "/app", "--build", "cp greet.sh out.sh")).stdout).toContain("built: written");
 });
