@@ -28,7 +28,11 @@ export function addRun(program: Command): void {
     .command("run", { isDefault: true })
     .description("play agents on tasks, and grade their patches")
     .option("--config <file>", "YAML with any of these flags, and agents with settings; a flag wins over it")
-    .option("--tasks <dir>", "a task or a folder of tasks; repeatable (default: the bundled tasks)", repeatable())
+    .option(
+      "--tasks <dir>",
+      "a task, a folder of tasks, or hard for the hard suite; repeatable (default: the bundled tasks)",
+      repeatable(),
+    )
     .option("--only <glob>", "play only the tasks with this name; repeatable", repeatable())
     .option(
       "--agent <spec>",

@@ -6,6 +6,7 @@ import { DISTRACTOR_MODES } from "../distractor/distractor.js";
 import { readLimited } from "../files.js";
 import { LIMITS } from "../limits.js";
 import { PRICE_FORM } from "../model/price.js";
+import { tasksFolder } from "../task/load.js";
 import { parseYaml } from "../yaml.js";
 
 const { reasoningEffort, maxOutputTokens, baseUrl, apiKeyEnv, extraBody, ...sameNames } = agentConfigSchema.shape;
@@ -76,7 +77,11 @@ export async function readConfig(path: string): Promise<{ agents: AgentConfig[];
       const isFolder = kind === "inside" || (kind === "image" && existsSync(beside(folder)));
       return isFolder ? { label: entry.agent, ...entry, agent: `${kind}:${beside(folder)}` } : entry;
     }),
-    flags: camelCased({ ...flags, tasks: tasks?.map(beside), out: out && beside(out) }),
+    flags: camelCased({
+      ...flags,
+      tasks: tasks?.map((name) => tasksFolder(name, resolve(dirname(path)))),
+      out: out && beside(out),
+    }),
   };
 }
 

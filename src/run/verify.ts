@@ -8,7 +8,7 @@ import { SandboxPool } from "../sandbox/pool.js";
 import { readJson } from "../schema.js";
 import type { Manifest } from "../store/manifest.js";
 import { readManifest } from "../store/read.js";
-import { BUNDLED_TASKS, loadTask, taskDirs } from "../task/load.js";
+import { BUNDLED_TASKS, HARD_TASKS, loadTask, taskDirs } from "../task/load.js";
 import type { Task } from "../task/task.js";
 import { environmentOf } from "../testing/runners.js";
 import { DEFAULT_PARALLEL } from "./execute.js";
@@ -100,7 +100,7 @@ async function verifySummary(dir: string, manifest: Manifest, episodes: Verified
 /** Tasks are found by their hash, whatever their folders are called now. */
 async function findTasks(manifest: Manifest, dirs: readonly string[]): Promise<Map<string, Task>> {
   const found = new Map<string, Task>();
-  for (const dir of [...dirs, BUNDLED_TASKS].flatMap(taskDirs)) {
+  for (const dir of [...dirs, BUNDLED_TASKS, HARD_TASKS].flatMap(taskDirs)) {
     if (found.size === manifest.tasks.length) break;
     const task = await loadTask(dir);
     for (const { id } of manifest.tasks.filter(({ hash }) => hash === task.hash)) found.set(id, { ...task, id });

@@ -18,6 +18,13 @@ import { type Task, type WorkspaceSettings, withHiddenFiles } from "./task.js";
 import { DEFAULT_WORKSPACE } from "./workspace.js";
 
 export const BUNDLED_TASKS = packagePath("tasks");
+export const HARD_TASKS = packagePath("tasks-hard");
+
+/** The folder that a value of `--tasks` names. The word `hard` stands for the hard suite, unless a folder has that name. */
+export function tasksFolder(name: string, from = "."): string {
+  const path = from === "." ? name : resolve(from, name);
+  return name === "hard" && !existsSync(path) ? HARD_TASKS : path;
+}
 
 /** What a task's Dockerfile can't copy into the image. */
 const NOT_FOR_THE_IMAGE = ["hidden", "task.yaml", "distractor.yaml", "issue.md", "spec.md"];
@@ -95,7 +102,8 @@ export async function loadTasks(
 }
 
 /** The folder itself if it is a task, or else the tasks in it. One that only looks like a task isn't passed over. */
-export function taskDirs(dir: string): string[] {
+export function taskDirs(name: string): string[] {
+  const dir = tasksFolder(name);
   const looksLikeTask = (path: string) =>
     ["task.yaml", "task.yml", "hidden/gold.patch"].some((name) => existsSync(join(path, name)));
   if (looksLikeTask(dir)) return [dir];

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { InputError } from "../../src/errors.js";
 import { LIMITS } from "../../src/limits.js";
-import { loadTask, loadTasks } from "../../src/task/load.js";
+import { loadTask, loadTasks, tasksFolder } from "../../src/task/load.js";
 import { hashTree } from "../../src/tree/hash.js";
 import { scratch, writeFiles } from "../support/scratch.js";
 import { makeTask, patchOf, TOY_REPO, treeOf, writeTask } from "../support/tasks.js";
@@ -101,6 +101,13 @@ describe("loadTasks", () => {
     expect((await loadTasks([parent, join(parent, "one")])).map(({ id }) => id)).toEqual(["one", "two"]);
     renameSync(join(parent, "two/task.yaml"), join(parent, "two/task.yml"));
     await expect(loadTasks([parent])).rejects.toThrow(/two: has no task\.yaml/);
+  });
+
+  it("takes `hard` for the hard suite, unless a folder has that name", async () => {
+    const tasks = await loadTasks(["hard"], (id) => id.endsWith("-rollback"));
+    expect(tasks.map(({ id }) => id)).toEqual(["cairn-rollback"]);
+    const parent = dirname(writeTask({ id: "hard" }));
+    expect(tasksFolder("hard", parent)).toBe(join(parent, "hard"));
   });
 
   it("refuses two different tasks with one name", async () => {
