@@ -137,7 +137,7 @@ def _unescaped(data: bytes) -> bytes:
 
 
 def _split(data: bytes) -> list[bytes]:
-    """Lines with no white space, and no mark of a comment, a quotation or a diff before them. Go's imports are cut out."""
+    """Lines with no white space, and no mark of a comment, a quotation or a diff before them, less Go's imports."""
     bare = _MARGIN.sub(b"\n", b"\n" + data.translate(None, b" \t\r"))
     return _GO_IMPORTS.sub(b"", bare).split(b"\n")
 
