@@ -18,7 +18,7 @@ export interface Framework {
 
 const anyOf = (...names: string[]) => new RegExp(`^(${names.join("|")})$`);
 
-const VITEST = "-c|--(config|dir|project|environment|pool|mode|exclude|test-?[tT]imeout|hook-?[tT]imeout)";
+const VITEST = "-[cr]|--(config|root|dir|project|environment|pool|mode|exclude|test-?[tT]imeout|hook-?[tT]imeout)";
 const JEST = "-c|--(config|env|testEnvironment|rootDir|preset|testTimeout|selectProjects|testRegex|testMatch)";
 const NODE = "-[rC]|--(import|require|(experimental-)?loader|conditions|env-file)";
 const MOCHA = "-[rtun]|--(require|import|loader|timeout|ui|file|config|extension|compilers|opts|node-option)";

@@ -5,7 +5,7 @@ import { type Tree, textFile } from "../../../tree/tree.js";
 import { placedIn, textOf } from "../paths.js";
 import { shellText } from "../words.js";
 import { installFiles, workspaceGlobs } from "./install-files.js";
-import { dependenciesOf, foldersFrom, manifestPath, readManifest } from "./manifest.js";
+import { askedManager, dependenciesOf, foldersFrom, manifestPath, readManifest } from "./manifest.js";
 
 /** One way to install a project's packages. */
 export interface Install {
@@ -48,7 +48,7 @@ export function findInstalls(tree: Tree, folder: string, date: Date): Install[] 
     folders.find((each) => workspaceGlobs(tree, each).length > 0) ??
     folder;
   const manifest = readManifest(tree, root);
-  const [, asked, version] = /^(\w+)@(\d+\.\d+\.\d+(?:-[\w.-]+)?)?/.exec(manifest.packageManager ?? "") ?? [];
+  const { name: asked, version } = askedManager(manifest);
   const lock = locksIn(root).find((name) => LOCK_FILES[name] === asked) ?? locksIn(root)[0];
   const manager = lock ? LOCK_FILES[lock] : (asked ?? "npm");
   if (manager !== "npm" && manager !== "pnpm") {

@@ -19,8 +19,9 @@ const SERVES_TESTS =
 const NEVER_RUN = /(^|\/)_*(fixtures?|mocks|snapshots|node_modules)_*\/|\.(d|test-d|spec-d|tst|bench)\.[cm]?[jt]sx?$/;
 const RUNNER_SETTINGS =
   /^((vitest|vite|jest|babel|ava)(\.[\w-]+)*\.(config|workspace)(\.[\w-]+)+|\.(mocharc|babelrc|swcrc).*|tsconfig.*\.json)$/;
+const SITE = /^(website|site|www|playgrounds?)\//;
 const TOOLING =
-  /^(scripts?|tools?|website|site|www|playgrounds?|coverage|patches)\/|^(\.[^/]*|[^/]*\.(config|conf)\.\w+|(gulpfile|Gruntfile|bench(marks?)?|build|examples?)\.\w+)$|\.(bench|stories)\.\w+$/;
+  /^(scripts?|tools?|coverage|patches)\/|^(\.[^/]*|[^/]*\.(config|conf)\.\w+|(gulpfile|Gruntfile|bench(marks?)?|build|examples?)\.\w+)$|\.(bench|stories)\.\w+$/;
 const BUILT_FILE = /\.(min\.[cm]?js|map|tsbuildinfo)$|(^|\/)node_modules\//;
 
 /** Tells a repository's tests from its source and from all else, by names and contents. Nothing is run. */
@@ -117,7 +118,7 @@ export class Layout {
   }
 
   #isOther(path: string): boolean {
-    return this.isAside(path) || TOOLING.test(path) || TOOLING.test(this.#inPackage(path)) || this.isBuilt(path);
+    return this.isAside(path) || SITE.test(path) || TOOLING.test(this.#inPackage(path)) || this.isBuilt(path);
   }
 
   #inPackage(path: string): string {

@@ -11,6 +11,10 @@ const manifestSchema = z.looseObject({
   name: text,
   main: text,
   packageManager: text,
+  devEngines: z
+    .looseObject({ packageManager: z.object({ name: z.string(), version: z.string() }) })
+    .optional()
+    .catch(undefined),
   scripts: texts,
   engines: texts,
   dependencies: texts,
@@ -59,6 +63,17 @@ export function foldersFrom(folder: string): string[] {
 /** A path as it is named from a folder that holds it. */
 export function below(folder: string, path: string): string {
   return folder === "" ? path : path.slice(folder.length + 1);
+}
+
+/** The package manager that a project asks for, and its release. Of a range, that is the one at which it starts. */
+export function askedManager({ packageManager, devEngines }: Manifest): {
+  name?: string | undefined;
+  version?: string | undefined;
+} {
+  const asked =
+    packageManager ?? (devEngines && `${devEngines.packageManager.name}@${devEngines.packageManager.version}`);
+  const [, name, version] = /^(\w+)@[\^~>= ]*(\d+\.\d+\.\d+(?:-[\w.-]+)?)?/.exec(asked ?? "") ?? [];
+  return { name, version };
 }
 
 /** The oldest major release of Node that `engines` allows, or 0. */
