@@ -45,9 +45,10 @@ export async function findEnvironment(pool: SandboxPool, plan: Plan, say: (step:
 /** Gives the first failure of the suite, or else of an install, and then those of the setups that were to mend it. */
 function refusal(failures: readonly Failure[]): TaskError {
   const first = failures.find(({ built }) => built) ?? (failures[0] as Failure);
-  const later = failures
-    .slice(failures.indexOf(first) + 1)
-    .filter(({ setup, reason }) => setup.mends && reason !== first.reason)
-    .map(({ setup, reason }) => `${setup.step} didn't help: ${reason}`);
-  return new TaskError([first.reason, ...later, ...(first.setup.notes ?? [])].join("\n"));
+  const later = failures.slice(failures.indexOf(first) + 1).filter(({ setup }) => setup.mends);
+  const attempts = later.flatMap(({ setup, reason }) =>
+    reason === first.reason ? [] : `${setup.step} didn't help: ${reason}`,
+  );
+  const notes = new Set([first, ...later].flatMap(({ setup }) => setup.notes ?? []));
+  return new TaskError([first.reason, ...attempts, ...notes].join("\n"));
 }

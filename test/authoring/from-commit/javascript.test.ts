@@ -154,6 +154,17 @@ test("the project is built if its tests import the output, and otherwise only af
   ]);
 });
 
+test.each<Edits>([
+  { "package-lock.json": json({ packages: { "node_modules/bundler": { engines: { node: "^22.18.0 || >=24" } } } }) },
+  { "pnpm-lock.yaml": "packages:\n\n  bundler@1.0.0:\n    resolution: {}\n    engines: {node: '>=22.18.0'}\n" },
+])("a build tool that asks for a later Node is named where the build runs: %j", async (lock) => {
+  const { setups } = await plan({ ...lock, ...withManifest({ scripts: { test: "vitest", build: "bundler src" } }) });
+  expect(setups.slice(0, 2).map(({ notes }) => notes)).toEqual([
+    [],
+    ["bundler asks for Node 22 or later, and the image has Node 20."],
+  ]);
+});
+
 test("in a workspace, the suite is that of the changed package, and the install is the root's", async () => {
   const member = (name: string) => ({
     [`js/packages/${name}/package.json`]: json({ ...MANIFEST, name, scripts: { test: "jest", build: "tsc" } }),

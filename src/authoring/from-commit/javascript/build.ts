@@ -6,10 +6,13 @@ import { importClosure, importedPaths } from "./imports.js";
 import type { Install } from "./install.js";
 import type { Layout } from "./layout.js";
 import { foldersFrom, readManifest } from "./manifest.js";
+import { commandsOf } from "./scripts.js";
+
+const BUILD_SCRIPTS = ["build", "compile"];
 
 /** The command that builds the package in `folder`, and in a workspace the packages that it may depend on. */
 export function buildCommand(tree: Tree, layout: Layout, folder: string, install: Install): string | undefined {
-  const scriptOf = (each: string) => ["build", "compile"].find((name) => readManifest(tree, each).scripts?.[name]);
+  const scriptOf = (each: string) => BUILD_SCRIPTS.find((name) => readManifest(tree, each).scripts?.[name]);
   const { root, manager } = install;
   const { name } = readManifest(tree, folder);
   const membersBuild = layout.packages.some((each) => each !== root && scriptOf(each) === "build");
@@ -21,6 +24,14 @@ export function buildCommand(tree: Tree, layout: Layout, folder: string, install
   if (membersBuild && manager === "pnpm") return inFolder(root, ["pnpm", "--recursive", "run", "build"]);
   if (membersBuild) return inFolder(root, ["npm", "run", "build", "--workspaces", "--if-present"]);
   return builder === undefined ? undefined : inFolder(builder, ["npm", "run", scriptOf(builder) as string]);
+}
+
+/** The programs that the repository's build scripts start. */
+export function buildTools(tree: Tree, layout: Layout): string[] {
+  const scripts = layout.packages.map((folder) => readManifest(tree, folder).scripts ?? {});
+  return scripts
+    .flatMap((each) => BUILD_SCRIPTS.flatMap((name) => commandsOf(each, name)))
+    .map(({ program }) => program);
 }
 
 /** Whether tests import the output of a build by its path: files that the tree ignores, or has only as they were. */

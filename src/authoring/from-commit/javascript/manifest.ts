@@ -75,9 +75,3 @@ export function askedManager({ packageManager, devEngines }: Manifest): {
   const [, name, version] = /^(\w+)@[\^~>= ]*(\d+\.\d+\.\d+(?:-[\w.-]+)?)?/.exec(asked ?? "") ?? [];
   return { name, version };
 }
-
-/** The oldest major release of Node that `engines` allows, or 0. */
-export function oldestNode({ engines }: Manifest): number {
-  const ranges = (engines?.node ?? "").split("||");
-  return Math.min(...ranges.map((range) => Number(/^\s*(?:>=?|[\^~=v])?\s*v?(\d+)/.exec(range)?.[1] ?? 0)));
-}

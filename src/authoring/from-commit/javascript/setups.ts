@@ -3,14 +3,12 @@ import { DEFAULT_WORKSPACE } from "../../../task/workspace.js";
 import type { Tree } from "../../../tree/tree.js";
 import type { Setup } from "../ecosystem.js";
 import { shellText } from "../words.js";
-import { buildCommand, importsBuildOutput, inFolder } from "./build.js";
+import { buildCommand, buildTools, importsBuildOutput, inFolder } from "./build.js";
 import { findInstalls, type Install } from "./install.js";
 import type { Layout } from "./layout.js";
-import { foldersFrom, oldestNode, readManifest } from "./manifest.js";
+import { nodeNote } from "./node-version.js";
 import type { SuiteCommand } from "./suite.js";
 
-/** The major release in the stock image. */
-const NODE = 20;
 /** A compiler and a runner's workers need more than the default. */
 const LIMITS = { memory_mb: 2048, processes: 512 };
 /** What decides the report of a framework that has no runner of its own. */
@@ -34,6 +32,7 @@ export function nodeSetups(input: SetupInput): Setup[] {
   const build = buildCommand(tree, layout, command.folder, first);
   const mustBuild = importsBuildOutput(tree, layout, suite);
   const activate = activation(command, first.root);
+  const toolsFor = (builds: boolean) => [command.framework.name, ...(builds ? buildTools(tree, layout) : [])];
   const setupFor = ({ buildFiles, step, note, mends }: Install, builds: boolean): Setup => ({
     image: "node",
     buildFiles,
@@ -42,7 +41,7 @@ export function nodeSetups(input: SetupInput): Setup[] {
     limits: LIMITS,
     generated: new Map(),
     step,
-    notes: [input.note, note, nodeNote(tree, command.folder)].filter((each) => each !== undefined),
+    notes: [input.note, note, nodeNote(tree, command.folder, toolsFor(builds))].filter((each) => each !== undefined),
     mends,
     lacksPackages: (complaints) => LACKS_BUILD.test(complaints),
   });
@@ -73,10 +72,4 @@ function activation({ framework, folder }: SuiteCommand, root: string): string |
     posix.join(DEFAULT_WORKSPACE.path, each, "node_modules/.bin"),
   );
   return `export PATH=${shellText([folders.join(":")])}:"$PATH"`;
-}
-
-/** Many projects run on an older Node than they ask for, so this is no reason to refuse one untried. */
-function nodeNote(tree: Tree, folder: string): string | undefined {
-  const asked = Math.max(...foldersFrom(folder).map((each) => oldestNode(readManifest(tree, each))));
-  return asked > NODE ? `The project asks for Node ${asked} or later, and the image has Node ${NODE}.` : undefined;
 }
