@@ -4,6 +4,7 @@ import type { Ecosystem, Project, Versions } from "../ecosystem.js";
 import { dependencyChanges } from "./dependencies.js";
 import { importClosure, isCode } from "./imports.js";
 import { Layout, TEST_NAME } from "./layout.js";
+import { foldersAbove, manifestPath } from "./manifest.js";
 import { nodeSetups } from "./setups.js";
 import { findSuiteCommand, ownTests } from "./suite.js";
 
@@ -58,6 +59,12 @@ function open(versions: Versions, given: readonly string[]): Project {
         (path) => layout.isSourceCode(path) && packages.has(layout.packageOf(path)),
       );
       return new Set([...imported, ...source]);
+    },
+    // A package.json decides how the files below it are loaded, and a runner that starts by `command` doesn't know that.
+    neededWith(tree, paths) {
+      const imported = importClosure(tree, paths);
+      const manifests = new Set([...imported].flatMap(foldersAbove).map(manifestPath));
+      return (path) => imported.has(path) || manifests.has(path);
     },
     isPublic: (name) => !/^[_#]/.test(name),
   };
