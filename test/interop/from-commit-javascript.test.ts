@@ -61,7 +61,7 @@ ${numbers.map((number) => `test("${number}", () => expect(half(${number})).toMat
   expect([...hidden.overlay.keys()]).toContain("src/__snapshots__/half.test.ts.snap");
 });
 
-test("a package of a pnpm workspace is tested in its folder, after the package that it needs is built", async () => {
+test("a package of a pnpm 8 workspace is tested in its folder, after the package that it needs is built", async () => {
   const tests = (body: string) => `const assert = require("node:assert");
 const { test } = require("node:test");
 const quarter = require("../index.js");
@@ -72,7 +72,7 @@ ${body}`;
       ".gitignore": "dist\nnode_modules\n",
       "package.json": json({ private: true }),
       "pnpm-workspace.yaml": "packages: [packages/*]\n",
-      "pnpm-lock.yaml": `lockfileVersion: '9.0'
+      "pnpm-lock.yaml": `lockfileVersion: '6.0'
 settings: { autoInstallPeers: true, excludeLinksFromLockfile: false }
 importers:
   .: {}
@@ -131,4 +131,22 @@ test("a refusal shows the installer's own error, and says that the project asks 
   const { outcome } = await make(withMocha("999.0.0"), { ...ODD, "web/half.js": "" });
   const reason = /No matching version found for mocha@999.*asks for Node 24/s;
   expect(outcome).toEqual({ ok: false, reason: expect.stringMatching(reason) });
+});
+
+test("a test that needs a build is left out if the build fails, and the report says why", async () => {
+  const tests = (module: string, number: number) =>
+    `require("node:test")("half", () => require("assert").equal(require("${module}")(${number}), ${number / 2}));\n`;
+  const { outcome } = await make(
+    {
+      "package.json": json({ name: "half", exports: "./dist/half.js", scripts: { build: "exit 1" } }),
+      "half.js": "module.exports = (n) => n >> 1;\n",
+      "built.test.js": tests("half", 4),
+    },
+    { "half.js": "module.exports = (n) => n / 2;\n", "odd.test.js": tests("./half.js", 3) },
+  );
+  expect(outcome).toMatchObject({
+    ok: true,
+    excluded_tests: ["built.test.js::half"],
+    notes: [expect.stringMatching(/^Building with npm run build didn't help: .*the build .* failed$/)],
+  });
 });

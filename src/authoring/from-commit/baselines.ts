@@ -111,7 +111,9 @@ async function withoutUnsteady(
 }
 
 function complaints(run: TrialRun): string {
-  return [run.output, ...run.uncollected.values()].join("\n");
+  return [run.output, ...run.uncollected.values(), ...failuresOf(run).map((id) => run.messages.get(id) ?? "")].join(
+    "\n",
+  );
 }
 
 function covers(id: string, test: string): boolean {

@@ -72,7 +72,6 @@ async function makeTask(
   );
   await using pool = await SandboxPool.open(options, undefined, options.signal);
   const found = await findEnvironment(pool, plan, say);
-  const { setup } = found.settings;
   if (options.trim) say("Trimming the tree");
   const shape = await shapeTask(pool, plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);
@@ -99,7 +98,7 @@ async function makeTask(
     excluded_tests: [...found.settings.exclude],
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
-    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...(setup.notes ?? [])],
+    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...found.notes],
     validation,
   };
 }

@@ -109,7 +109,9 @@ function dockerfile(root: string, tool: string | undefined, command: string): st
   const { path } = DEFAULT_WORKSPACE;
   const enter = shellText(["cd", posix.join(path, root)]);
   return [
-    ...(tool ? [`RUN npm install --global --force --no-audit --no-fund ${tool} && rm -rf ~/.npm`] : []),
+    ...(tool
+      ? [`RUN npm install --global --prefix /usr/local --force --no-audit --no-fund ${tool} && rm -rf ~/.npm`]
+      : []),
     // From version 11, pnpm would install again before it runs a script, and a sandbox has no network.
     ...(/@1[1-9]\./.test(tool ?? "") ? ["ENV pnpm_config_verify_deps_before_run=false"] : []),
     "# install/ has only what the installer reads, so tasks with the same dependencies share this layer.",
