@@ -34,6 +34,11 @@ const PNPM = { 7: "7.33.7", 8: "8.15.9", 9: "9.15.9" };
 /** Version 10 is in the stock image. */
 const PNPM_10_RELEASED = new Date("2025-01-07");
 const NPM_7_RELEASED = new Date("2021-02-02");
+/** The Node that pnpm's own program brings needs a library, and doesn't trust the image's certificates unless told to. */
+const FOR_PNPM_EXE = [
+  "RUN apt-get update && apt-get install -y libatomic1 && rm -rf /var/lib/apt/lists/*",
+  "ENV NODE_EXTRA_CA_CERTS=/etc/ssl/certs/ca-certificates.crt",
+];
 
 const NEEDS_INSTALL_SCRIPT =
   /\.node\b|bindings file|(post)?install script|postinstall|(not|failed to) install.* correctly/i;
@@ -109,6 +114,7 @@ function dockerfile(root: string, tool: string | undefined, command: string): st
   const { path } = DEFAULT_WORKSPACE;
   const enter = shellText(["cd", posix.join(path, root)]);
   return [
+    ...(tool?.startsWith("@pnpm/exe") ? FOR_PNPM_EXE : []),
     ...(tool
       ? [`RUN npm install --global --prefix /usr/local --force --no-audit --no-fund ${tool} && rm -rf ~/.npm`]
       : []),
