@@ -13,6 +13,6 @@ test.each([1, 2])("an editor asks for no field of version %i that has a default"
   const { required, properties } = published("task.schema.json").oneOf[version - 1];
   expect(properties.schema_version.const).toBe(version);
   expect(required).toEqual(["schema_version", "tests", "metadata"]);
-  expect(properties.tests.required).toEqual(["public"]);
+  expect(properties.tests.required).toEqual(version === 1 ? ["public"] : undefined);
   expect(properties.limits.required).toBeUndefined();
 });

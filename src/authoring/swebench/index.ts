@@ -2,7 +2,7 @@ import { InputError } from "../../errors.js";
 import { selectOnly } from "../../run/only.js";
 import { IMAGE_NAME } from "../../task/schema.js";
 import { type BatchOptions, type Conversion, convertEach } from "../batch.js";
-import { StagedFolder } from "../from-commit/folder.js";
+import { StagedFolder } from "../staged-folder.js";
 import { taskFiles } from "./files.js";
 import { type Instance, readInstances } from "./instances.js";
 

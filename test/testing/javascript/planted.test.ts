@@ -59,6 +59,10 @@ it.each([
     "has a suite that ends something",
     'describe("s", () => { afterAll(end); it("a", () => { expect(s).toBe(1); }); });',
   ],
+  [
+    "has a suite of another runner's",
+    'import { describe } from "node:test";\ndescribe("s", () => { it("a", () => { expect(f()).toBe(1); }); });',
+  ],
 ])("a test that %s is not copied", async (_, text) => {
   expect((await addedTo(text)).added).toHaveLength(1);
 });

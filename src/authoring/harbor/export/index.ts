@@ -8,7 +8,7 @@ import type { Task } from "../../../task/task.js";
 import { workspaceOf } from "../../../task/workspace.js";
 import { runnerOf } from "../../../testing/runners.js";
 import { type BatchOptions, type Conversion, convertEach } from "../../batch.js";
-import { StagedFolder } from "../../from-commit/folder.js";
+import { StagedFolder } from "../../staged-folder.js";
 import { counted } from "../../validate/check.js";
 import { below } from "../files.js";
 import { type BaseImages, environmentFiles } from "./environment.js";

@@ -10,7 +10,7 @@ import { environmentOf } from "../../../testing/runners.js";
 import { toBytes, toText } from "../../../text.js";
 import { type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
 import { type BatchOptions, type Conversion, convertEach } from "../../batch.js";
-import { StagedFolder } from "../../from-commit/folder.js";
+import { StagedFolder } from "../../staged-folder.js";
 import { counted, listed } from "../../validate/check.js";
 import { validateTask } from "../../validate/index.js";
 import { below, scriptFile } from "../files.js";

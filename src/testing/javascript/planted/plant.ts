@@ -1,5 +1,5 @@
 import { parserOf } from "../../../language/javascript/parse.js";
-import { field, type Node, nodesOfType } from "../../../language/syntax/node.js";
+import { ancestors, field, type Node, nodesOfType } from "../../../language/syntax/node.js";
 import { sha256 } from "../../../tree/hash.js";
 import { isWithin, type TreeFile, withChanges } from "../../../tree/tree.js";
 import type { SuitePlan } from "../../defences.js";
@@ -7,7 +7,7 @@ import type { PlantedTests } from "../../planted.js";
 import { isFixture, isScript } from "../names.js";
 import { type Assertion, assertionIn } from "./assertions.js";
 import { copyOf } from "./copies.js";
-import { baseOf, TestFile } from "./test-file.js";
+import { baseOf, type Declaration, declarationIn, TestFile } from "./test-file.js";
 import { type Draw, Titles } from "./titles.js";
 
 /** A planted test: the line that its alarm points at, and its statement, given its title. */
@@ -87,7 +87,14 @@ function plantedIn(file: TestFile, module: string, draw: Draw): Planted[] {
   if (fixed.length === 0) fixed.push({ line: 1, body: '() => { throw new Error("not as expected"); }' });
 
   const salt = 100_000 + draw("salt", 900_000);
+  // A copy's name is the title of its outermost suite, which another runner's `describe` would leave out of its id.
+  const inOwnSuites = ({ call }: Declaration) =>
+    ancestors(call).every((node) => {
+      const suite = declarationIn(node);
+      return !suite || isRunners(suite.callee, suite.call);
+    });
   const copies = tests
+    .filter(inOwnSuites)
     .map((test, at) => ({ test, rank: draw(`copy ${at}`, 2 ** 40) }))
     .sort((a, b) => a.rank - b.rank)
     .filter(({ test }) => canHoldComments(copyOf(file, test, "", salt)))

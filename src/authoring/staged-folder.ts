@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../../errors.js";
-import { fileError } from "../../files.js";
-import { toBytes } from "../../text.js";
-import { ancestorsOf, type Tree } from "../../tree/tree.js";
+import { InputError } from "../errors.js";
+import { fileError } from "../files.js";
+import { toBytes } from "../text.js";
+import { ancestorsOf, type Tree } from "../tree/tree.js";
 
 /** A folder that is made beside its final place, and appears there whole or not at all. */
 export class StagedFolder implements Disposable {
@@ -17,7 +17,7 @@ export class StagedFolder implements Disposable {
     try {
       this.#checkFree();
       this.#firstMade = mkdirSync(dirname(this.#target), { recursive: true });
-      this.dir = join(mkdtempSync(join(dirname(this.#target), ".from-commit-")), basename(this.#target));
+      this.dir = join(mkdtempSync(join(dirname(this.#target), ".unfinished-")), basename(this.#target));
     } catch (error) {
       throw fileError(out, error);
     }
