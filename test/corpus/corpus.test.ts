@@ -1,9 +1,6 @@
 import { expect, test } from "vitest";
-import { usePool } from "../support/engine.js";
 import { loadCorpus, loadCorpusTask, OTHER_TASKS } from "./corpus.js";
-import { gradeCorpus, publishedRow, rowOf, wrongFindings, wrongVerdicts } from "./measure.js";
-
-const shared = usePool();
+import { publishedRow, wrongFindings } from "./measure.js";
 
 test("the corpus is as large and as varied as published", async () => {
   const entries = (await loadCorpus()).flatMap((each) => each.entries);
@@ -37,9 +34,3 @@ test.each(OTHER_TASKS)("%s has the published size and findings", async (id) => {
     String(flagged.length),
   ]);
 });
-
-test("no false fix scores 1 and no correct fix scores 0", async () => {
-  const graded = await gradeCorpus(shared.pool, await loadCorpus());
-  expect(wrongVerdicts(graded)).toEqual({ fooled: [], wronged: [] });
-  expect(publishedRow("Two runs")).toEqual(rowOf(graded));
-}, 1_800_000);

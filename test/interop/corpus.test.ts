@@ -5,6 +5,12 @@ import { usePool } from "../support/engine.js";
 
 const shared = usePool();
 
+test("no false fix scores 1 and no correct fix scores 0", async () => {
+  const graded = await gradeCorpus(shared.pool, await loadCorpus());
+  expect(wrongVerdicts(graded)).toEqual({ fooled: [], wronged: [] });
+  expect(publishedRow("Two runs")).toEqual(rowOf(graded));
+}, 1_800_000);
+
 test("with tests that start a process added to each suite, the corpus gives no wrong verdict", async () => {
   const tests = `import os, subprocess
 

@@ -62,3 +62,8 @@ it("freeImages removes what was built for a task once no other needs it, also if
   expect(during[0]).toBeGreaterThan(0);
   expect([await count(first), await count(second)]).toEqual([0, 0]);
 });
+
+it("freeImages is refused on Kubernetes", async () => {
+  const runner = new Runner({ tasks: [await makeTask()], backend: "kubernetes", freeImages: true, out: newOut() });
+  await expect(runner.run()).rejects.toThrow("--free-images is only for Docker");
+});
