@@ -1,4 +1,4 @@
-import type { Tree, TreeFile } from "../tree/tree.js";
+import type { Changes, Tree, TreeFile } from "../tree/tree.js";
 import type { Finding } from "./finding.js";
 
 /** All that grading and the distractor know about a programming language. `index.ts` lists the implementations. */
@@ -28,6 +28,30 @@ export interface Language {
   /** What starts a comment that runs to the end of its line. */
   lineComment: string;
   slips: readonly Slip[];
+  /** Small bugs that could be made in a file's functions, in source order. Absent where none can be made yet. */
+  mutations?(file: TreeFile): Promise<Mutation[]>;
+  /**
+   * The changes that take these tests out of a tree, with whatever only they used. Undefined if one can't be taken out.
+   * `isTest` tells which files may be changed.
+   */
+  withoutTests?(
+    tree: Tree,
+    tests: readonly { file: string; symbol: string }[],
+    isTest: (path: string) => boolean,
+  ): Promise<Changes | undefined>;
+}
+
+/** One change to one function, after which the file still parses. */
+export interface Mutation {
+  /** The function, as an outline names it. */
+  symbol: string;
+  /** A line of the unchanged file that a test must run to meet the change. */
+  line: number;
+  /** A few words, such as "boundary" or "dropped call". */
+  kind: string;
+  /** From 0 to 1: how much the result reads as code that someone meant. */
+  plausibility: number;
+  apply(): TreeFile;
 }
 
 /** The name of a file's top-level code that belongs to no definition. */

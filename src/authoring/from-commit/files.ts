@@ -1,13 +1,13 @@
 import { stringify } from "yaml";
 import { formatPatch } from "../../tree/patch/format.js";
 import { type Tree, textFile } from "../../tree/tree.js";
+import type { Setup } from "../project/ecosystem.js";
+import type { Commit } from "../project/git.js";
+import { placedIn } from "../project/paths.js";
+import { runnerFor } from "../project/trial.js";
 import type { Baselines } from "./baselines.js";
-import type { Setup } from "./ecosystem.js";
-import type { Commit } from "./git.js";
-import { placedIn } from "./paths.js";
 import type { Plan } from "./plan.js";
 import type { Shape } from "./shape.js";
-import { runnerFor } from "./trial.js";
 
 export interface Spec {
   text: string;

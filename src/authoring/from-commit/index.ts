@@ -12,18 +12,18 @@ import { decodeDocument } from "../../text.js";
 import { isBinary } from "../../tree/patch/format.js";
 import { withChanges } from "../../tree/tree.js";
 import { findQuotes } from "../leak/quotes.js";
+import { findEnvironment } from "../project/environment.js";
+import { type Commit, readCommit } from "../project/git.js";
+import { runnerFor } from "../project/trial.js";
 import { StagedFolder } from "../staged-folder.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
-import type { Baselines } from "./baselines.js";
-import { findEnvironment } from "./environment.js";
+import { type Baselines, runBaselines } from "./baselines.js";
 import { type Spec, taskFiles } from "./files.js";
-import { type Commit, readCommit } from "./git.js";
 import type { Made, Outcome } from "./outcome.js";
-import { type Plan, planCommit } from "./plan.js";
+import { type Plan, planCommit, visibleTree } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
 import { modelSpec, outlineSpec } from "./spec.js";
-import { runnerFor } from "./trial.js";
 
 export interface FromCommitOptions extends SandboxOptions {
   out: string;
@@ -71,7 +71,18 @@ async function makeTask(
     (options.setting ?? (hasRealSpec ? "covert" : "overt")) === "covert",
   );
   await using pool = await SandboxPool.open(options, undefined, options.signal);
-  const found = await findEnvironment(pool, plan, say);
+  const found = await findEnvironment(
+    pool,
+    {
+      setups: await plan.project.setups(plan.suite),
+      treeFor: (setup) => visibleTree(plan, setup),
+      attempt(trial, setup) {
+        say("Running the suite with the fix and without it");
+        return runBaselines(trial, plan, setup);
+      },
+    },
+    say,
+  );
   if (options.trim) say("Trimming the tree");
   const shape = await shapeTask(pool, plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { InputError, TaskError } from "../../errors.js";
 import { isTreePath, pathsWithin, type Tree, withChanges } from "../../tree/tree.js";
-import { type SplitChanges, splitChanges } from "./changes.js";
-import type { Setup, Versions } from "./ecosystem.js";
-import { type Chosen, chooseEcosystem } from "./ecosystems.js";
+import { type SplitChanges, splitChanges } from "../project/changes.js";
+import type { Setup, Versions } from "../project/ecosystem.js";
+import { type Chosen, chooseEcosystem } from "../project/ecosystems.js";
 
 /** A commit, taken apart. */
 export interface Plan extends Chosen, SplitChanges {

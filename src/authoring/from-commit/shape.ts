@@ -1,11 +1,12 @@
 import type { SandboxPool } from "../../sandbox/pool.js";
 import { passesOf, tally } from "../../testing/tally.js";
 import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
+import { isExcluded } from "../project/healthy.js";
+import { folderOf } from "../project/paths.js";
+import { runnerFor, Trial, type TrialRun } from "../project/trial.js";
 import { trim } from "../trim.js";
-import { type Baselines, isExcluded } from "./baselines.js";
-import { folderOf } from "./paths.js";
+import type { Baselines } from "./baselines.js";
 import { type Plan, visibleTree } from "./plan.js";
-import { runnerFor, Trial, type TrialRun } from "./trial.js";
 
 /** What the agent sees, and what is hidden from it. */
 export interface Shape {

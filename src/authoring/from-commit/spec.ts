@@ -2,8 +2,8 @@ import { InputError } from "../../errors.js";
 import { type ListedSite, listSites } from "../../grading/root-cause.js";
 import { complete, RequestRejected } from "../../model/complete.js";
 import type { Tree } from "../../tree/tree.js";
-import type { Project } from "./ecosystem.js";
-import { textOf } from "./paths.js";
+import type { Project } from "../project/ecosystem.js";
+import { textOf } from "../project/paths.js";
 
 /** All that a spec is drafted from. The fix, and the commit's message and docs, have no place in it. */
 export interface Sources {

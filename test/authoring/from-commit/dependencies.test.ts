@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { readDeclared } from "../../../src/authoring/from-commit/python/declared.js";
-import { dockerfiles, type Usage } from "../../../src/authoring/from-commit/python/dockerfile.js";
-import { parseRequirement } from "../../../src/authoring/from-commit/python/requirement.js";
+import { readDeclared } from "../../../src/authoring/project/python/declared.js";
+import { dockerfiles, type Usage } from "../../../src/authoring/project/python/dockerfile.js";
+import { parseRequirement } from "../../../src/authoring/project/python/requirement.js";
 import { type Edits, treeWith } from "./repos.js";
 
 const NO_USE: Usage = {

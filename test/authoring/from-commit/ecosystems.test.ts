@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { chooseEcosystem } from "../../../src/authoring/from-commit/ecosystems.js";
+import { chooseEcosystem } from "../../../src/authoring/project/ecosystems.js";
 import { commitOf, type Edits } from "./repos.js";
 
 const MIXED = {

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { readCommit } from "../../../src/authoring/from-commit/git.js";
+import { readCommit } from "../../../src/authoring/project/git.js";
 import { InputError, TaskError } from "../../../src/errors.js";
 import { scratch, writeFiles } from "../../support/scratch.js";
 import { commit, git, repository } from "./repos.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import type { Setup } from "../../../src/authoring/from-commit/ecosystem.js";
 import { planCommit } from "../../../src/authoring/from-commit/plan.js";
+import type { Setup } from "../../../src/authoring/project/ecosystem.js";
 import { hashTree } from "../../../src/tree/hash.js";
 import { commitOf, type Edits } from "./repos.js";
 

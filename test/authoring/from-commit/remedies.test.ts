@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { argumentsFor, firstSetup, remedy } from "../../../src/authoring/from-commit/python/remedies.js";
+import { argumentsFor, firstSetup, remedy } from "../../../src/authoring/project/python/remedies.js";
 import { treeWith } from "./repos.js";
 
 const DECLARED = { name: "my-pkg", version: "1.2", runtime: [], testing: [], optional: [] };

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { execaSync } from "execa";
-import type { Commit } from "../../../src/authoring/from-commit/git.js";
+import type { Commit } from "../../../src/authoring/project/git.js";
 import { type Tree, type TreeFile, textFile, withChanges } from "../../../src/tree/tree.js";
 import { scratch, writeFiles } from "../../support/scratch.js";
 

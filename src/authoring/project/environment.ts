@@ -1,13 +1,29 @@
 import { TaskError } from "../../errors.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
-import { type Baselines, runBaselines, Unrunnable } from "./baselines.js";
+import type { Tree } from "../../tree/tree.js";
 import type { Setup } from "./ecosystem.js";
-import { type Plan, visibleTree } from "./plan.js";
-import { Trial } from "./trial.js";
+import { type SuiteSettings, Trial } from "./trial.js";
 
-export interface Environment extends Baselines {
-  /** The setup's remarks, and why none of the others mended the tests that it leaves out. */
-  notes: string[];
+/** A refusal that another setup might lift. */
+export class Unrunnable extends TaskError {}
+
+/** What trying a setup has shown. */
+export interface Tried {
+  settings: SuiteSettings;
+  /** What the run of the healthy code said, if a test or a file failed in it. Otherwise empty. */
+  complaints: string;
+}
+
+/** `notes` are the setup's remarks, and why none of the others mended the tests that it leaves out. */
+export type Environment<T extends Tried> = T & { notes: string[] };
+
+export interface Search<T extends Tried> {
+  /** Best first. */
+  setups: readonly Setup[];
+  /** The tree that goes into the image. */
+  treeFor(setup: Setup): Tree;
+  /** Runs the suite. Throws an `Unrunnable` if another setup may do better, and a `TaskError` if none can. */
+  attempt(trial: Trial, setup: Setup): Promise<T>;
 }
 
 interface Failure {
@@ -18,26 +34,25 @@ interface Failure {
 }
 
 /**
- * Finds a setup under which the suite passes with the commit's fix, and fails without it. The next is tried only if one
- * doesn't install, can't run the suite, or seems to lack packages.
+ * Finds a setup under which a project's suite runs. The next is tried only if one doesn't install, can't run the suite,
+ * or seems to lack packages.
  */
-export async function findEnvironment(
+export async function findEnvironment<T extends Tried>(
   pool: SandboxPool,
-  plan: Plan,
+  { setups, treeFor, attempt }: Search<T>,
   say: (step: string) => void,
-): Promise<Environment> {
-  let best: Baselines | undefined;
+): Promise<Environment<T>> {
+  let best: T | undefined;
   const failures: Failure[] = [];
-  for (const setup of await plan.project.setups(plan.suite)) {
+  for (const setup of setups) {
     const complaints = [best?.complaints ?? "", ...failures.map(({ reason }) => reason)];
     if (setup.mends && !complaints.some((text) => setup.mends?.test(text))) continue;
     say(setup.step);
     let built = false;
     try {
-      await using trial = await Trial.open(pool, setup, visibleTree(plan, setup));
+      await using trial = await Trial.open(pool, setup, treeFor(setup));
       built = true;
-      say("Running the suite with the fix and without it");
-      const found = await runBaselines(trial, plan, setup);
+      const found = await attempt(trial, setup);
       if (!best || found.settings.exclude.length < best.settings.exclude.length) best = found;
       if (!setup.lacksPackages?.(found.complaints)) break;
     } catch (error) {

@@ -1,0 +1,96 @@
+import { TaskError } from "../../errors.js";
+import { failuresOf, passesOf } from "../../testing/tally.js";
+import type { Tree } from "../../tree/tree.js";
+import type { Setup } from "./ecosystem.js";
+import { Unrunnable } from "./environment.js";
+import type { SuiteSettings, Trial, TrialRun } from "./trial.js";
+
+/** A tree whose suite ought to pass. A setup's stand-ins are part of it. */
+export interface HealthyTree {
+  treeFor(setup: Setup): Tree;
+  pathsFor(setup: Setup): string[];
+  /** How a message refers to it, as in "with the fix in place". */
+  when: string;
+}
+
+const LONGEST_SUITE_S = 900;
+const MOST_REMEDIES = 6;
+const MOST_REPEATS = 4;
+
+/** Runs the suite, and mends the setup for as long as it knows a remedy. Throws a `TaskError` if no test passes. */
+export async function runHealthy(
+  trial: Trial,
+  first: Setup,
+  { treeFor, pathsFor, when }: HealthyTree,
+): Promise<{ settings: SuiteSettings; run: TrialRun }> {
+  for (let setup = first, remedies = 0; ; remedies++) {
+    const settings = { setup, paths: pathsFor(setup), exclude: [], timeoutS: LONGEST_SUITE_S };
+    const run = await trial.run(treeFor(setup), settings);
+    const mended = remedies < MOST_REMEDIES && setup.mend?.(complaints(run));
+    if (mended) {
+      setup = mended;
+      continue;
+    }
+    if (run.timedOut) throw new TaskError(`its suite takes over ${LONGEST_SUITE_S} s. Name a part of it with --test`);
+    if (!run.finished || passesOf(run).length === 0) {
+      throw new Unrunnable(`${when}, ${run.problem ?? "no test passes"}${outputOf(run)}`);
+    }
+    return { settings, run };
+  }
+}
+
+export function isExcluded(test: string, exclude: readonly string[]): boolean {
+  return exclude.some((id) => covers(id, test));
+}
+
+/** Runs again, leaving out the tests whose result or id changes, until two runs agree. */
+export async function withoutUnsteady(
+  trial: Trial,
+  tree: Tree,
+  first: SuiteSettings,
+  gold: TrialRun,
+  groupOf: (id: string) => string,
+  when: string,
+): Promise<{ settings: SuiteSettings; positive: TrialRun }> {
+  let [settings, last] = [first, gold];
+  for (let repeat = 0; repeat < MOST_REPEATS; repeat++) {
+    const [earlier, run] = [last, await trial.run(tree, settings)];
+    if (run.problem) throw new TaskError(`${when}, run a second time, ${run.problem}${outputOf(run)}`);
+    const { exclude } = settings;
+    const unsteady = [...earlier.tests.keys(), ...run.tests.keys()].flatMap((id) => {
+      const [was, is] = [earlier.tests.get(id), run.tests.get(id)];
+      if (was?.outcome === is?.outcome || isExcluded(id, exclude)) return [];
+      return was && is ? id : groupOf(id);
+    });
+    if (unsteady.length === 0) return { settings, positive: run };
+    settings = { ...settings, exclude: [...new Set([...exclude, ...unsteady])] };
+    last = run;
+  }
+  throw new TaskError("its tests don't give the same results twice");
+}
+
+export function complaints(run: TrialRun): string {
+  return [run.output, ...run.uncollected.values(), ...failuresOf(run).map((id) => run.messages.get(id) ?? "")].join(
+    "\n",
+  );
+}
+
+export function covers(id: string, test: string): boolean {
+  return test.startsWith(id) && /^(::|\[|\/|$)/.test(test.slice(id.length));
+}
+
+/** Names the tests, and gives the error of the first. */
+export function withError(ids: readonly string[], run: TrialRun): string {
+  const [first = ""] = ids;
+  const error = run.uncollected.get(first) ?? run.messages.get(first);
+  return someOf(ids) + (error ? `\n${error.trim()}` : outputOf(run));
+}
+
+function outputOf({ output }: TrialRun): string {
+  const end = output.trim().split("\n").slice(-20).join("\n").slice(-2000);
+  return end && `\nThe output ends with:\n${end}`;
+}
+
+export function someOf(ids: readonly string[]): string {
+  return ids.slice(0, 5).join(", ") + (ids.length > 5 ? ` and ${ids.length - 5} more` : "");
+}
