@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { InputError, TaskError } from "../../errors.js";
 import { readLimited, writeAtomically } from "../../files.js";
+import { defaultSites } from "../../grading/root-cause.js";
 import { GradingScope } from "../../grading/scope.js";
 import { LIMITS } from "../../limits.js";
 import { checkModel } from "../../model/complete.js";
@@ -9,12 +10,11 @@ import { SandboxPool } from "../../sandbox/pool.js";
 import { loadTask } from "../../task/load.js";
 import type { Task } from "../../task/task.js";
 import { decodeDocument } from "../../text.js";
-import { isBinary } from "../../tree/patch/format.js";
 import { withChanges } from "../../tree/tree.js";
 import { findQuotes } from "../leak/quotes.js";
 import { findEnvironment } from "../project/environment.js";
 import { type Commit, readCommit } from "../project/git.js";
-import { runnerFor } from "../project/trial.js";
+import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
@@ -23,7 +23,6 @@ import { type Spec, taskFiles } from "./files.js";
 import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit, visibleTree } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
-import { modelSpec, outlineSpec } from "./spec.js";
 
 export interface FromCommitOptions extends SandboxOptions {
   out: string;
@@ -86,7 +85,7 @@ async function makeTask(
   if (options.trim) say("Trimming the tree");
   const shape = await shapeTask(pool, plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);
-  const spec = given ?? (await draftSpec(commit, plan, found, shape, options.model, pool.signal));
+  const spec = given ?? (await writeSpec(commit, plan, found, shape, options.model, pool.signal));
   folder.write(taskFiles(commit, plan, found, shape, spec));
 
   say("Validating");
@@ -131,7 +130,7 @@ async function readSpec(path: string): Promise<Spec> {
   return { text, metadata: {} };
 }
 
-async function draftSpec(
+async function writeSpec(
   commit: Commit,
   plan: Plan,
   found: Baselines,
@@ -139,22 +138,20 @@ async function draftSpec(
   model: string | undefined,
   signal: AbortSignal,
 ): Promise<Spec> {
-  const sources = { repository: commit.repository, language: plan.ecosystem.name, project: plan.project };
-  const { isConfiguration, isCode } = runnerFor(found.settings.setup).conventions;
-  const changed = [...plan.tests].flatMap(([path, file]) =>
-    file && !isBinary(file.content) && (isCode(path) || !isConfiguration(path)) ? path : [],
-  );
-  if (model) {
-    const tests = [...new Set([...changed.filter((path) => found.suite.includes(path)), ...changed, ...found.suite])];
-    const tree = withChanges(shape.repo, shape.overlay);
-    return {
-      text: await modelSpec(model, { ...sources, tree, tests }, plan.parent, signal),
-      metadata: { spec_model: model },
-    };
-  }
-  // Which tests are hidden must not show in the order of an outline.
-  const tests = plan.covert ? plan.publicSuite : [...changed, ...found.suite];
-  return { text: await outlineSpec({ ...sources, tree: shape.repo, tests }), metadata: { draft_spec: true } };
+  const isOwn = await plan.project.ownTests(plan.tests);
+  const own = found.fixed.filter(isOwn);
+  const sources = {
+    repository: commit.repository,
+    project: plan.project,
+    tree: shape.repo,
+    tests: { ids: own.length > 0 ? own : found.fixed, tree: withChanges(shape.repo, shape.overlay) },
+    sites: await defaultSites(shape.repo, withChanges(shape.repo, plan.fix)),
+    reach: undefined,
+  };
+  const { text, metadata } = model
+    ? await modelSpec(model, plan.ecosystem.name, sources, signal)
+    : await draftSpec(sources);
+  return { text, metadata: { ...(model ? { spec_model: model } : { draft_spec: true }), ...metadata } };
 }
 
 function notesOn(

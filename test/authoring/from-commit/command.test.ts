@@ -117,7 +117,7 @@ def test_online():
     "src/calc/legacy.py",
   ]);
   expect(task.visible.issue).toBe("Halve odd numbers exactly\n\nNow `[...]`.\n");
-  expect(task.visible.spec).toContain("`def half(n)`: Half of a number.");
+  expect(task.visible.spec).toContain("### The docstring of `half`\n\n> Half of a number.");
   expect(task.visible.spec).not.toMatch(/divide|exact/);
   expect(task.visible.buildContext).toBeUndefined();
   expect(allText(readTree(out))).not.toContain("SPOILER");

@@ -1,0 +1,58 @@
+import { languageOf } from "../../language/index.js";
+import type { TestReach } from "../project/reach.js";
+import type { Entry, Manual } from "./manual.js";
+import type { TestCode } from "./test-code.js";
+import { identifiersIn, lastName, ownerOf, wordsIn } from "./words.js";
+
+/** What a test uses of a project. */
+export interface Usage {
+  test: TestCode;
+  /** Its code and that of its helpers, without strings and comments. */
+  code: string;
+  /** The definitions that it names. With a trace, a function counts only if it is run. */
+  entries: Entry[];
+  /** The parameters of those definitions that it passes by name. */
+  options: string[];
+  /** Its strings that the docs write as code, such as the name of a format or of a setting. */
+  values: string[];
+  /** The words of its name. */
+  topic: string[];
+}
+
+export function usageOf(manual: Manual, test: TestCode, reach: TestReach | undefined): Usage {
+  const text = `${test.own}\n${test.helpers}`;
+  const code = languageOf(test.file)?.codeOnly(text) ?? text;
+  const names = new Set(identifiersIn(code));
+  const attributes = new Set(code.match(/(?<=\.)\w+/g));
+  const run = reach && new Set(reach.functions.map(({ file, symbol }) => `${file}:${symbol}`));
+  const isUsed = ({ file, symbol, kind }: Entry): boolean => {
+    const owner = ownerOf(symbol);
+    if (owner && !attributes.has(lastName(symbol))) return false;
+    if (kind === "function" && run) return run.has(`${file}:${symbol}`);
+    if (owner)
+      return names.has(lastName(owner)) || (kind === "function" && manual.entries.get(lastName(symbol))?.length === 1);
+    return (
+      !test.defined.has(symbol) &&
+      (kind !== "variable" || !new RegExp(`\\b${symbol.replaceAll("$", "\\$")} :?= `).test(code))
+    );
+  };
+  const entries = [...names].flatMap((name) => manual.entries.get(name) ?? []).filter(isUsed);
+
+  const constructors = (manual.entries.get("__init__") ?? []).filter(({ symbol }) => names.has(ownerOf(symbol)));
+  const parameters = new Set([...entries, ...constructors].flatMap(({ signature }) => identifiersIn(signature)));
+  const passed = new Set(code.match(/(?<=[(,{]\s*)\w+(?==[^=]|: )/g));
+  const strings = new Set(test.own.match(/(?<=["'])[A-Za-z][\w]{2,}(?=["'])/g));
+  return {
+    test,
+    code,
+    entries,
+    options: [...passed].filter((name) => parameters.has(name)),
+    values: [...strings].filter((value) => manual.names.has(value)),
+    topic: [...new Set(wordsIn(test.name))],
+  };
+}
+
+/** Whether a passage is the reference of a definition. A page may put the module's name before it. */
+export function isReferenceOf({ describes }: { describes: string | undefined }, symbol: string): boolean {
+  return describes !== undefined && (`.${describes}`.endsWith(`.${symbol}`) || describes === `${symbol}.__init__`);
+}
