@@ -3,6 +3,7 @@ import type { FromCommitOptions } from "../authoring/from-commit/index.js";
 import { printableLine } from "../text.js";
 import { EXIT, interruption } from "./exit.js";
 import { jsonOption, print, repeatable, withSandboxOptions } from "./options.js";
+import { withEnvironmentOptions } from "./task-environment.js";
 import { addHarbor } from "./task-harbor.js";
 import { addSwebench } from "./task-swebench.js";
 
@@ -45,7 +46,7 @@ export function addTask(program: Command): void {
     .option("--spec <file>", "the task's spec; - reads stdin (default: an outline, marked as a draft)")
     .addOption(new Option("--model <spec>", "openai:MODEL or anthropic:MODEL, to write the spec").conflicts("spec"))
     .option("--trim", "keep only what the suite and a fix need");
-  withSandboxOptions(fromCommit)
+  withSandboxOptions(withEnvironmentOptions(fromCommit))
     .addOption(jsonOption())
     .action(async (repo: string, commit: string, { json, ...flags }: FromCommitOptions & { json?: boolean }) => {
       const signal = interruption();

@@ -12,7 +12,9 @@ import type { Task } from "../../task/task.js";
 import { decodeDocument } from "../../text.js";
 import { withChanges } from "../../tree/tree.js";
 import { findQuotes } from "../leak/quotes.js";
+import type { EnvironmentChoice } from "../project/ecosystem.js";
 import { findEnvironment } from "../project/environment.js";
+import { type EnvironmentOptions, readEnvironment, setupsFor } from "../project/environment-options.js";
 import { type Commit, readCommit } from "../project/git.js";
 import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
@@ -24,7 +26,7 @@ import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit, visibleTree } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
 
-export interface FromCommitOptions extends SandboxOptions {
+export interface FromCommitOptions extends SandboxOptions, EnvironmentOptions {
   out: string;
   /** The suite's files and folders, in the commit's tree. Default: all that can be found. */
   test?: readonly string[] | undefined;
@@ -43,9 +45,10 @@ export interface FromCommitOptions extends SandboxOptions {
 export async function fromCommit(repo: string, revision: string, options: FromCommitOptions): Promise<Outcome> {
   if (options.model !== undefined) checkModel(options.model);
   const given = options.spec === undefined ? undefined : await readSpec(options.spec);
+  const choice = await readEnvironment(options);
   using folder = new StagedFolder(options.out);
   try {
-    const made = await makeTask(await readCommit(repo, revision, options.signal), given, folder, options);
+    const made = await makeTask(await readCommit(repo, revision, options.signal), given, choice, folder, options);
     options.signal?.throwIfAborted();
     folder.publish();
     return made;
@@ -59,6 +62,7 @@ export async function fromCommit(repo: string, revision: string, options: FromCo
 async function makeTask(
   commit: Commit,
   given: Spec | undefined,
+  choice: EnvironmentChoice,
   folder: StagedFolder,
   options: FromCommitOptions,
 ): Promise<Made> {
@@ -73,7 +77,7 @@ async function makeTask(
   const found = await findEnvironment(
     pool,
     {
-      setups: await plan.project.setups(plan.suite),
+      setups: await setupsFor(plan, plan.suite, choice),
       treeFor: (setup) => visibleTree(plan, setup),
       attempt(trial, setup) {
         say("Running the suite with the fix and without it");

@@ -40,8 +40,11 @@ export interface Project {
   findSuite(tree: Tree, changed: Changes): string[];
   /** Those files as `tests.public` lists them, where a folder may stand for several. */
   listSuite(tree: Tree, files: readonly string[]): string[];
-  /** The ways to run these test files that are worth trying, best first. There is at least one. */
-  setups(suite: readonly string[]): Promise<Setup[]>;
+  /**
+   * The ways to run these test files that are worth trying, best first. There is at least one. Call it through
+   * `setupsFor`, which puts the chosen image and Dockerfile into them.
+   */
+  setups(suite: readonly string[], choice?: EnvironmentChoice): Promise<Setup[]>;
 
   /** Tells whether these changes add or change the test with an id. The id may also be of a file that didn't load. */
   ownTests(changed: Changes): Promise<(id: string) => boolean>;
@@ -54,6 +57,15 @@ export interface Project {
   isPublic(name: string): boolean;
   /** Tells which files `--trim` must keep along with these. Default: their import closure. */
   neededWith?(tree: Tree, paths: readonly string[]): (path: string) => boolean;
+}
+
+/** What the user has chosen in place of the stock image and the project's own way to install. */
+export interface EnvironmentChoice {
+  /** A release such as 3.12, which `image` or else the stock image has. */
+  python?: string | undefined;
+  image?: string | undefined;
+  /** Its text. */
+  dockerfile?: string | undefined;
 }
 
 /** One way to install a project and run its suite. The fields down to `generated` go into the task as they are. */
