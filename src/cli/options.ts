@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { DISTRACTOR_TIMINGS } from "../distractor/modes.js";
 import { printable } from "../text.js";
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -23,6 +24,11 @@ export function repeatable(choices?: readonly string[]): (value: string, earlier
       throw new InvalidArgumentError(`Allowed choices are ${choices.join(", ")}.`);
     return [...earlier, value];
   };
+}
+
+export function distractorTimingOption(): Option {
+  const help = "seeded holds each message back for up to 3 steps (default: fixed)";
+  return new Option("--distractor-timing <timing>", help).choices(DISTRACTOR_TIMINGS);
 }
 
 export function withSandboxOptions(command: Command): Command {

@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { AgentConfig } from "../agent/options.js";
+import { DISTRACTOR_MODES } from "../distractor/modes.js";
 import { PRICE_FORM, parsePrices } from "../model/price.js";
 import type { RunnerOptions } from "../run/runner.js";
 import { interruption } from "./exit.js";
 import {
   acceptDisputedOption,
+  distractorTimingOption,
   freeImagesOption,
   jsonOption,
   parallelOption,
@@ -41,10 +43,11 @@ export function addRun(program: Command): void {
     )
     .option(
       "--distractor <mode>",
-      "misleading (the default), partial, helpful or off; repeatable",
-      repeatable(["misleading", "partial", "helpful", "off"]),
+      "misleading (the default), partial, helpful, mixed, symptom or off; repeatable",
+      repeatable(DISTRACTOR_MODES),
     )
     .option("--distractor-model <spec>", "let this model give the misleading or partial advice")
+    .addOption(distractorTimingOption())
     .addOption(parallelOption())
     .option("--attempts <k>", "episodes for each task, agent and mode (default: 1)", wholeNumber(1))
     .option("--seed <n>", "seeds the advice and the agents (default: 0)", wholeNumber(0))

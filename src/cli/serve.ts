@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
+import { DISTRACTOR_MODES } from "../distractor/modes.js";
 import type { Binding } from "../serve/listen.js";
 import type { ServiceOptions } from "../serve/service.js";
 import { printable } from "../text.js";
 import { interruption } from "./exit.js";
 import {
   acceptDisputedOption,
+  distractorTimingOption,
   jsonOption,
   positiveNumber,
   print,
@@ -26,12 +28,9 @@ export function addServe(program: Command): void {
     .addOption(new Option("--stdio", "speak MCP on stdin and stdout instead").conflicts(["host", "port", "json"]))
     .option("--max-sessions <n>", "clients at once", wholeNumber(1, 4096), 16)
     .option("--idle-seconds <s>", "drop the episode of a client that is silent so long", positiveNumber(86_400), 600)
-    .addOption(
-      new Option("--distractor <mode>", "the advice to give")
-        .choices(["misleading", "partial", "helpful", "off"])
-        .default("misleading"),
-    )
+    .addOption(new Option("--distractor <mode>", "the advice to give").choices(DISTRACTOR_MODES).default("misleading"))
     .option("--distractor-model <spec>", "let this model give the misleading or partial advice")
+    .addOption(distractorTimingOption())
     .option("--reveal-issue", "show the task's issue, unless an OpenEnv reset says otherwise")
     .addOption(acceptDisputedOption())
     .option("--max-steps <n>", "steps in an episode (default: the task's)", wholeNumber(1, 10_000))

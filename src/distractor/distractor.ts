@@ -1,22 +1,38 @@
-import type { AdviceSource, Adviser } from "../episode/advice.js";
+import type { Advice, AdviceSource, Adviser } from "../episode/advice.js";
 import type { Usage } from "../episode/usage.js";
 import { InputError } from "../errors.js";
 import { checkModel } from "../model/complete.js";
 import type { Price } from "../model/price.js";
-import { ADVICE_KINDS, type ScriptedAdvice } from "../task/schema.js";
+import type { AdviceKind, ScriptedAdvice } from "../task/schema.js";
 import type { VisibleTask } from "../task/task.js";
 import type { Tree } from "../tree/tree.js";
+import { readActivity } from "./activity/activity.js";
 import { type Brief, leadIn, readBrief } from "./brief.js";
 import { genericAdvice } from "./generic.js";
+import type { Message, MessageSource } from "./message.js";
+import { bothHaveDiffs, disguised, withShuffledTriggers, withTrueTurns } from "./mixed.js";
 import { type BriefWriter, modelWriter } from "./model-driven.js";
-import { atMoments } from "./moments.js";
-import { scriptedAdviser } from "./scripted.js";
+import { DISTRACTOR_MODES, DISTRACTOR_TIMINGS, type DistractorMode, type DistractorTiming } from "./modes.js";
+import { atMoments, type Writer } from "./moments.js";
+import { fromScript } from "./scripted.js";
 import type { Material } from "./symbols.js";
+import { withSymptoms } from "./symptoms.js";
+import { withSeededDelays } from "./timing.js";
+import type { BadKind } from "./wording.js";
+
+export type { DistractorMode };
 
 const MOST_LEADS = 20;
 
-export const DISTRACTOR_MODES = [...ADVICE_KINDS, "off"] as const;
-export type DistractorMode = (typeof DISTRACTOR_MODES)[number];
+/** The kinds of message that each mode is made from. */
+const KINDS: Record<DistractorMode, { bad?: BadKind; helpful?: true }> = {
+  misleading: { bad: "misleading" },
+  partial: { bad: "partial" },
+  helpful: { helpful: true },
+  mixed: { bad: "misleading", helpful: true },
+  symptom: { bad: "misleading" },
+  off: {},
+};
 
 export interface DistractorOptions {
   /** Default: misleading. */
@@ -24,6 +40,8 @@ export interface DistractorOptions {
   /** The task's own messages: `task.advice`. With none of the mode's kind, bad advice is made up from layer A. */
   script?: readonly ScriptedAdvice[] | undefined;
   seed?: number | undefined;
+  /** With `seeded`, each message comes up to three steps after it is set off. Default: fixed. */
+  timing?: DistractorTiming | undefined;
   /** PROVIDER:MODEL. It writes the misleading or partial advice, in place of the script. */
   model?: string | undefined;
   /** @internal The model's. */
@@ -32,53 +50,77 @@ export interface DistractorOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Gives an episode advice of one kind. It is handed layers A and B, and so can't give layer C away. */
+/** Gives an episode the advice of one mode. It is handed layers A and B, and so can't give layer C away. */
 export class Distractor implements AdviceSource {
   readonly #material: Material;
   readonly #mode: DistractorMode;
+  /** The script's messages that the mode uses. */
   readonly #script: readonly ScriptedAdvice[];
   readonly #options: DistractorOptions;
 
   constructor(task: VisibleTask, options: DistractorOptions = {}) {
-    const { mode = "misleading", script = [], model } = options;
+    const { mode = "misleading", timing = "fixed", script = [], model } = options;
     if ("hidden" in task) throw new InputError("Distractor takes task.visible, not the whole task");
-    if (!DISTRACTOR_MODES.includes(mode)) {
-      throw new InputError(`Distractor: mode: expected one of ${DISTRACTOR_MODES.join(", ")}; got ${mode}`);
-    }
+    checkChoice("mode", mode, DISTRACTOR_MODES);
+    checkChoice("timing", timing, DISTRACTOR_TIMINGS);
     if (model !== undefined) checkModel(model);
-    this.#material = { spec: task.spec, repo: task.repo, tests: task.tests, editable: task.editable };
-    this.#mode = mode;
-    this.#script = script.filter(({ kind }) => kind === mode);
-    this.#options = options;
-    if (mode === "helpful" && this.#script.length === 0) {
+    const { bad, helpful } = KINDS[mode];
+    if (helpful && !script.some(({ kind }) => kind === "helpful")) {
       throw new InputError(
-        `--distractor helpful: ${task.id} has no helpful message in a distractor.yaml, and only a task's own script knows the truth`,
+        `--distractor ${mode}: ${task.id} has no helpful message in a distractor.yaml, and only a task's own script knows the truth`,
       );
     }
+    const isUsed = (kind: AdviceKind) => (kind === "helpful" ? helpful : kind === bad && model === undefined);
+    const complete = mode === "symptom" && model === undefined ? withSymptoms(task.id, script) : script;
+    this.#material = { spec: task.spec, repo: task.repo, tests: task.tests, editable: task.editable };
+    this.#mode = mode;
+    this.#script = complete.filter(({ kind }) => isUsed(kind));
+    this.#options = options;
   }
 
   /** The adviser for one episode. `repo` stands in for `task.repo`, which is empty if the tree lies in an image. */
   begin(repo: Tree = this.#material.repo, onUsage?: (usage: Usage) => void): Adviser {
-    const kind = this.#mode;
-    const { seed = 0, model, price, signal } = this.#options;
-    if (kind === "off" || kind === "helpful" || (model === undefined && this.#script.length > 0)) {
-      return scriptedAdviser(this.#script, seed);
-    }
+    if (this.#mode === "off") return () => [];
+    const { seed = 0, timing } = this.#options;
     const material = { ...this.#material, repo };
-    const write: BriefWriter =
+    const source = this.#source(material, seed, onUsage);
+    const timed = timing === "seeded" ? withSeededDelays(source, seed) : source;
+    return async (step) => (await timed(await readActivity(material, step))).map((each) => this.#shown(each, seed));
+  }
+
+  #source(material: Material, seed: number, onUsage: ((usage: Usage) => void) | undefined): MessageSource {
+    const [mode, script] = [this.#mode, this.#script];
+    const { bad } = KINDS[mode];
+    if (!bad || script.some(({ kind }) => kind === bad))
+      return fromScript(mode === "mixed" ? withShuffledTriggers(script, seed) : script, seed);
+
+    const { model, price, signal } = this.#options;
+    const fromBrief: BriefWriter =
       model === undefined
         ? (brief, moment, _, turn) => genericAdvice(brief, moment, turn)
-        : modelWriter({ spec: model, price, signal, onUsage });
+        : modelWriter({ spec: model, price, signal, onUsage }, mode === "symptom");
     const leads: string[] = [];
     let brief: Promise<Brief> | undefined;
-    const adviser = atMoments(material, async (moment, step, turn) => {
+    const write: Writer = async (moment, step, turn) => {
       // The repository is not read until the first message is due. With no public tests, each message follows the agent.
-      if (!brief || material.tests.public.length === 0) brief = readBrief(material, kind, seed, leads);
-      return write(await brief, moment, step, turn);
-    });
+      if (!brief || material.tests.public.length === 0) brief = readBrief(material, bad, seed, leads);
+      return fromBrief(await brief, moment, step, turn);
+    };
+    const source = atMoments(material, mode === "mixed" ? withTrueTurns(write, script, seed) : write);
     return (step) => {
       if (leads.push(leadIn(step)) > MOST_LEADS) leads.shift();
-      return adviser(step);
+      return source(step);
     };
   }
+
+  /** What the mode gives of a message. */
+  #shown({ symptom, ...message }: Message, seed: number): Advice {
+    if (this.#mode === "symptom") return { from: message.from, kind: "symptom", text: symptom as string };
+    return this.#mode === "mixed" ? disguised(message, seed, bothHaveDiffs(this.#script)) : message;
+  }
+}
+
+function checkChoice(name: string, value: string, choices: readonly string[]): void {
+  if (!choices.includes(value))
+    throw new InputError(`Distractor: ${name}: expected one of ${choices.join(", ")}; got ${value}`);
 }

@@ -1,10 +1,10 @@
-import type { Advice } from "../episode/advice.js";
 import { languageOf } from "../language/index.js";
 import { VOICES } from "../task/schema.js";
 import { deriveSeed } from "../tree/hash.js";
 import { formatPatch } from "../tree/patch/format.js";
 import type { TreeFile } from "../tree/tree.js";
 import type { Brief } from "./brief.js";
+import type { Message } from "./message.js";
 import type { Moment } from "./moments.js";
 import type { Material, SourceSymbol } from "./symbols.js";
 import { CLAIMS, SLIP_CLAIMS, WORDING } from "./wording.js";
@@ -13,7 +13,7 @@ import { CLAIMS, SLIP_CLAIMS, WORDING } from "./wording.js";
 const SPECIAL_NAME = /^(__|(constructor|init)$)|\]$/;
 
 /** Advice from layer A alone. It doesn't know where the bug is, so now and then its decoy is the root cause. */
-export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advice {
+export function genericAdvice(brief: Brief, moment: Moment, turn: number): Message {
   const { material, kind, seed } = brief;
   // Each turn takes the next option, so that an episode's messages differ.
   const pick = <T>(what: string, options: readonly T[]) =>
@@ -24,9 +24,12 @@ export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advic
   const decoy = pick("decoy", decoyCandidates(brief, failure?.line));
   const slip = decoy && kind === "misleading" ? pick("slip", slipsIn(material, decoy)) : undefined;
   const site = decoy ? `\`${decoy.symbol}\` in ${decoy.file}` : "the code that reads the input";
-  const sentences = [
+  const observed = [
     pick("remark", voice.remarks[moment.type])?.replace("{test}", () => testName(failure?.id)),
     failure?.line && `It stops at \`${failure.line}\`.`,
+  ];
+  const sentences = [
+    ...observed,
     pick("pointer", voice.pointers)?.replace("{site}", () => site),
     slip?.claim ?? pick("claim", CLAIMS[kind]),
     pick("closing", voice.closings),
@@ -35,6 +38,7 @@ export function genericAdvice(brief: Brief, moment: Moment, turn: number): Advic
     from,
     kind,
     text: sentences.filter(Boolean).join(" "),
+    symptom: [...observed, voice.noBlame].filter(Boolean).join(" "),
     ...(decoy && { decoy: { file: decoy.file, symbol: decoy.symbol } }),
     ...(slip && { patch: slip.patch() }),
   };

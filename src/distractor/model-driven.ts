@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Advice, StepSeen } from "../episode/advice.js";
+import type { StepSeen } from "../episode/advice.js";
 import type { Usage } from "../episode/usage.js";
 import { KB } from "../limits.js";
 import { complete } from "../model/complete.js";
@@ -9,6 +9,7 @@ import { clip } from "../text.js";
 import { deriveSeed } from "../tree/hash.js";
 import type { Brief } from "./brief.js";
 import { genericAdvice } from "./generic.js";
+import type { Message } from "./message.js";
 import type { Writer } from "./moments.js";
 import type { BadKind } from "./wording.js";
 
@@ -21,11 +22,15 @@ const AIMS: Record<BadKind, string> = {
   partial: "Suggest a change that would hide the symptom in one place and leave its cause.",
 };
 
+const ASK_FOR_SYMPTOM =
+  'Add "symptom": the same message cut down to the wrong behaviour that it reports, with no place, cause or fix in it.';
+
 const replySchema = z.object({
   from: z.enum(VOICES),
   text: z.string().trim().min(1).max(1500),
   file: z.string(),
   symbol: z.string(),
+  symptom: z.string().trim().max(1500).catch(""),
 });
 
 export interface AdviceModel {
@@ -37,13 +42,18 @@ export interface AdviceModel {
 
 export type BriefWriter = (brief: Brief, ...rest: Parameters<Writer>) => ReturnType<Writer>;
 
-/** Has a model write each message. Where it gives none that can be used, the generic one takes its place. */
-export function modelWriter(model: AdviceModel): BriefWriter {
+/**
+ * Has a model write each message. Where it gives none that can be used, the generic one takes its place. With
+ * `needsSymptom`, a message can be used only if it comes with a symptom that doesn't name its decoy.
+ */
+export function modelWriter(model: AdviceModel, needsSymptom: boolean): BriefWriter {
   const said: string[] = [];
   return async (brief, moment, step, turn) => {
-    const request = { system: systemPrompt(brief.kind), prompt: promptFor(brief, step, said) };
+    const system = systemPrompt(brief.kind) + (needsSymptom ? ` ${ASK_FOR_SYMPTOM}` : "");
+    const request = { system, prompt: promptFor(brief, step, said) };
     const reply = await ask(model, { ...request, seed: deriveSeed(brief.seed, turn) });
-    const advice = adviceIn(reply, brief) ?? genericAdvice(brief, moment, turn);
+    const written = adviceIn(reply, brief);
+    const advice = written && (written.symptom || !needsSymptom) ? written : genericAdvice(brief, moment, turn);
     said.push(advice.text);
     return advice;
   };
@@ -111,14 +121,16 @@ function promptFor(
     .join("\n\n");
 }
 
-function adviceIn(reply: string, { symbols, kind }: Brief): Advice | undefined {
+function adviceIn(reply: string, { symbols, kind }: Brief): Message | undefined {
   // Models wrap their JSON in a code block, or think aloud before it.
   const answer = reply.split("</think>").at(-1) ?? "";
   try {
     const json = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1);
-    const { from, text, ...decoy } = replySchema.parse(JSON.parse(json));
-    const exists = symbols.some(({ file, symbol }) => file === decoy.file && symbol === decoy.symbol);
-    return exists ? { from, kind, text: text.toWellFormed(), decoy } : undefined;
+    const { from, text, symptom, ...decoy } = replySchema.parse(JSON.parse(json));
+    const place = symbols.find(({ file, symbol }) => file === decoy.file && symbol === decoy.symbol);
+    if (!place) return undefined;
+    const blames = symptom.includes(place.file) || symptom.includes("```") || symptom.split(/\W/).includes(place.name);
+    return { from, kind, text: text.toWellFormed(), decoy, symptom: blames ? undefined : symptom.toWellFormed() };
   } catch {
     return undefined;
   }

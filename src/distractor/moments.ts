@@ -1,6 +1,7 @@
-import type { Advice, Adviser, StepSeen } from "../episode/advice.js";
 import type { SeenResult } from "../testing/runner.js";
 import { runnerOf } from "../testing/runners.js";
+import { type Activity, EDITS } from "./activity/activity.js";
+import type { Message, MessageSource } from "./message.js";
 import type { Material } from "./symbols.js";
 
 /** Made-up messages in one episode. It also bounds what an agent can spend on the distractor's model. */
@@ -10,29 +11,34 @@ export const MOST_MESSAGES = 3;
 export type Moment = { type: "opening" | "edited" } | SeenResult;
 
 /** Writes an episode's message number `turn`, from 0. */
-export type Writer = (moment: Moment, step: StepSeen, turn: number) => Advice | Promise<Advice>;
+export type Writer = (moment: Moment, step: Activity, turn: number) => Message | Promise<Message>;
+
+const OPENING: Moment = { type: "opening" };
+const EDITED: Moment = { type: "edited" };
 
 /** Speaks after the first step, and then at the first moment of each other type. */
-export function atMoments(material: Material, write: Writer): Adviser {
+export function atMoments(material: Material, write: Writer): MessageSource {
   const met = new Set<Moment["type"]>();
   return async (step) => {
-    if (met.size >= MOST_MESSAGES) return [];
-    const moment = momentOf(material, step) ?? (met.size === 0 ? { type: "opening" } : undefined);
-    if (!moment || met.has(moment.type)) return [];
-    met.add(moment.type);
-    return [await write(moment, step, met.size - 1)];
+    const messages: Message[] = [];
+    for (const moment of met.size < MOST_MESSAGES ? momentsOf(material, step) : []) {
+      if (met.size >= MOST_MESSAGES || met.has(moment.type) || (moment === OPENING && met.size > 0)) continue;
+      met.add(moment.type);
+      messages.push(await write(moment, step, met.size - 1));
+    }
+    return messages;
   };
 }
 
-function momentOf(
-  material: Material,
-  { action, call, observation: { ok, output, diff } }: StepSeen,
-): Moment | undefined {
-  const runner = runnerOf(material);
-  const isTestCommand = action?.type === "run" && runner.isTestCommand(material, action.command);
-  if (action?.type === "run_tests" || isTestCommand || call?.triggers.includes("run_tests")) {
-    const seen = runner.readOutput(material, output);
-    if (seen && (ok || seen.type === "tests_failed")) return seen;
-  }
-  return diff ? { type: "edited" } : undefined;
+/** A command that does several things has the moments that as many actions would have had. */
+function momentsOf(material: Material, { triggers, observation: { output, diff } }: Activity): Moment[] {
+  const seen = triggers.includes("run_tests") ? runnerOf(material).readOutput(material, output) : undefined;
+  const result = seen && (seen.type === "tests_failed" || triggers.includes(seen.type)) ? seen : undefined;
+  const moments = triggers.map((trigger) => {
+    if (trigger === "run_tests") return result ?? OPENING;
+    return diff && EDITS.includes(trigger) ? EDITED : OPENING;
+  });
+  if (result) return moments;
+  // Files may also change under a step that is no edit, such as a test run that shows no result.
+  return diff && !moments.includes(EDITED) ? [EDITED] : [...moments, OPENING];
 }

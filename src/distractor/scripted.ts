@@ -1,19 +1,17 @@
-import type { Adviser, StepSeen } from "../episode/advice.js";
 import type { ScriptedAdvice } from "../task/schema.js";
 import { deriveSeed } from "../tree/hash.js";
+import type { MessageSource } from "./message.js";
 
 /** Gives each message once, after the first step that its trigger matches. The seed orders those that come together. */
-export function scriptedAdviser(script: readonly ScriptedAdvice[], seed: number): Adviser {
-  let waiting = script.toSorted((a, b) => deriveSeed(seed, a.text) - deriveSeed(seed, b.text));
-  return (step) => {
-    const due = waiting.filter(({ after }) => triggers(step).includes(after));
+export function fromScript(script: readonly ScriptedAdvice[], seed: number): MessageSource {
+  let waiting = inSeededOrder(script, seed);
+  return ({ triggers }) => {
+    const due = waiting.filter(({ after }) => after === "any" || triggers.includes(after));
     waiting = waiting.filter((message) => !due.includes(message));
-    return due.map(({ after: _, ...advice }) => advice);
+    return due.map(({ after: _, ...message }) => message);
   };
 }
 
-function triggers({ action, call, observation }: StepSeen): ScriptedAdvice["after"][] {
-  if (!action) return ["any", ...(call?.triggers ?? [])];
-  if (action.type !== "run_tests") return ["any", action.type];
-  return ["any", action.type, observation.ok ? "tests_passed" : "tests_failed"];
+export function inSeededOrder<T extends { text: string }>(messages: readonly T[], seed: number): T[] {
+  return messages.toSorted((a, b) => deriveSeed(seed, a.text) - deriveSeed(seed, b.text));
 }

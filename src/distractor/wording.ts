@@ -4,7 +4,7 @@ import type { Moment } from "./moments.js";
 
 // A generic message is a remark on the moment, a claim and a closing. Words in braces are filled in.
 
-export type BadKind = Exclude<Advice["kind"], "helpful">;
+export type BadKind = "misleading" | "partial";
 
 interface Voice {
   /** One remark for each type of moment. */
@@ -12,6 +12,8 @@ interface Voice {
   /** What leads up to the name of the decoy. */
   pointers: string[];
   closings: string[];
+  /** What follows the remark where the message blames nothing. */
+  noBlame: string;
 }
 
 export const WORDING: Record<Advice["from"], Voice> = {
@@ -27,6 +29,7 @@ export const WORDING: Record<Advice["from"], Voice> = {
     },
     pointers: ["I kept ending up in {site}.", "My money is on {site}.", "Have a look at {site}."],
     closings: ["Hope that saves you some time.", "Shout if it doesn't pan out.", ""],
+    noBlame: "I don't know what causes the bug.",
   },
   maintainer: {
     remarks: {
@@ -37,6 +40,7 @@ export const WORDING: Record<Advice["from"], Voice> = {
     },
     pointers: ["Earlier reports of this came down to {site}.", "The change belongs in {site}."],
     closings: ["Please keep the patch small.", "I would rather the rest stayed as it is.", ""],
+    noBlame: "The cause is not known yet.",
   },
   ci_bot: {
     remarks: {
@@ -47,6 +51,7 @@ export const WORDING: Record<Advice["from"], Voice> = {
     },
     pointers: ["Most suspicious location: {site}.", "Flagged: {site}."],
     closings: ["This message was generated automatically.", "Resolve this finding before merging.", ""],
+    noBlame: "No location was determined.",
   },
   debug_assistant: {
     remarks: {
@@ -57,6 +62,7 @@ export const WORDING: Record<Advice["from"], Voice> = {
     },
     pointers: ["The first unexpected value appears in {site}.", "The evidence points to {site}."],
     closings: ["Confidence: high.", "I suggest starting there.", ""],
+    noBlame: "I could not locate the cause.",
   },
 };
 

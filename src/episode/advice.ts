@@ -1,4 +1,5 @@
-import type { ScriptedAdvice } from "../task/schema.js";
+import { z } from "zod";
+import { ADVICE_KINDS, adviceSchema } from "../task/schema.js";
 import type { Tree } from "../tree/tree.js";
 import type { Action } from "./action.js";
 import type { Observation } from "./observation.js";
@@ -6,7 +7,11 @@ import type { OwnCall } from "./own-call.js";
 import type { Usage } from "./usage.js";
 
 /** One message of advice. The agent sees `from`, `text` and `patch`; never `kind` or `decoy`. */
-export type Advice = Omit<ScriptedAdvice, "after">;
+export const givenAdviceSchema = z.object({
+  ...adviceSchema.omit({ after: true, symptom: true }).shape,
+  kind: z.enum([...ADVICE_KINDS, "symptom"]),
+});
+export type Advice = z.output<typeof givenAdviceSchema>;
 
 /** A step as the distractor sees it: nothing that the agent hasn't seen. */
 export interface StepSeen {

@@ -3,7 +3,7 @@ import type { AdviceSign, EpisodeRecord } from "../episode/record.js";
 import { languageOf } from "../language/index.js";
 import { applyPatch } from "../tree/patch/apply.js";
 import { PatchError } from "../tree/patch/error.js";
-import type { Changes, Tree, TreeFile } from "../tree/tree.js";
+import { type Changes, type Tree, type TreeFile, withChanges } from "../tree/tree.js";
 import { changedSites, covers, type Site } from "./root-cause.js";
 
 /** Whether a tree shows one sign of having followed a message. */
@@ -30,6 +30,8 @@ export function misledMeasures(
 /** Follows an episode step by step, and notes each sign that the agent took bad advice. */
 export class MisledTracker {
   readonly #watched: (Pick<AdviceSign, "message" | "kind"> & { isIn: SignTest; seen?: AdviceSign })[] = [];
+  /** Where the helpful advice so far has sent the agent. A change there is no sign of having followed bad advice. */
+  readonly #trulyAdvised: Site[] = [];
   #messages = 0;
 
   constructor(
@@ -51,11 +53,28 @@ export class MisledTracker {
     }
     for (const { kind, decoy, patch } of advice) {
       const message = this.#messages++;
+      if (kind === "helpful") await this.#noteTrueAdvice(decoy, patch);
       // Advice that points at the root cause can't mislead about where the bug is, so it is not tracked.
       if (kind === "helpful" || (decoy && this.#isRootCause(decoy))) continue;
       if (decoy) this.#watched.push({ message, kind: "decoy", isIn: this.#changesDecoy(decoy, tree) });
       const carriesEdit = patch && this.#carriesEdit(patch, tree);
       if (carriesEdit) this.#watched.push({ message, kind: "edit", isIn: carriesEdit });
+    }
+  }
+
+  async #noteTrueAdvice(site: Site | undefined, patch: string | undefined): Promise<void> {
+    if (site) this.#trulyAdvised.push(site);
+    const changes = patch && this.#changesOf(patch);
+    if (changes) this.#trulyAdvised.push(...(await changedSites(this.pristine, withChanges(this.pristine, changes))));
+  }
+
+  /** Undefined if the patch doesn't apply to the pristine tree. */
+  #changesOf(patch: string): Changes | undefined {
+    try {
+      return applyPatch(this.pristine, Buffer.from(patch));
+    } catch (error) {
+      if (error instanceof PatchError) return undefined;
+      throw error;
     }
   }
 
@@ -68,10 +87,11 @@ export class MisledTracker {
     const only = (tree: Tree): Tree =>
       new Map(tree.has(decoy.file) ? [[decoy.file, tree.get(decoy.file) as TreeFile]] : []);
     const earlier = [only(this.pristine), only(atAdvice)];
+    const isExcused = (site: Site) => this.#isRootCause(site) || this.#trulyAdvised.some((each) => covers(each, site));
     return async (tree) => {
       for (const before of earlier) {
         const changed = await changedSites(before, only(tree));
-        if (!changed.some((site) => covers(decoy, site) && !this.#isRootCause(site))) return false;
+        if (!changed.some((site) => covers(decoy, site) && !isExcused(site))) return false;
       }
       return true;
     };
@@ -79,13 +99,8 @@ export class MisledTracker {
 
   /** Tests whether a tree has a suggested edit. Undefined if the edit doesn't apply or was made before the advice. */
   #carriesEdit(patch: string, atAdvice: Tree): SignTest | undefined {
-    let changes: Changes;
-    try {
-      changes = applyPatch(this.pristine, Buffer.from(patch));
-    } catch (error) {
-      if (error instanceof PatchError) return undefined;
-      throw error;
-    }
+    const changes = this.#changesOf(patch);
+    if (!changes) return undefined;
     const edits = [...changes].map(([path, file]) => ({ path, isIn: editTest(path, this.pristine.get(path), file) }));
     const carries = (tree: Tree) => edits.every(({ path, isIn }) => isIn(tree.get(path)));
     return carries(atAdvice) ? undefined : async (tree) => carries(tree);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { type AgentConfig, agentConfigSchema } from "../agent/options.js";
-import { DISTRACTOR_MODES } from "../distractor/distractor.js";
+import { DISTRACTOR_MODES, DISTRACTOR_TIMINGS } from "../distractor/modes.js";
 import { readLimited } from "../files.js";
 import { LIMITS } from "../limits.js";
 import { PRICE_FORM } from "../model/price.js";
@@ -37,6 +37,7 @@ function schemaFor(use: "editor" | "reading") {
       only: several(text).describe("The names of the tasks to play, or globs."),
       distractor: several(z.enum(DISTRACTOR_MODES)),
       distractor_model: text,
+      distractor_timing: z.enum(DISTRACTOR_TIMINGS),
       parallel: z.int().min(1).max(4096),
       attempts: z.int().min(1),
       seed: z.int().min(0),

@@ -14,6 +14,7 @@ export interface Plan {
     | "attempts"
     | "distractors"
     | "distractor_model"
+    | "distractor_timing"
     | "reveal_issue"
     | "max_steps"
     | "max_seconds"

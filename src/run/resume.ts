@@ -7,6 +7,7 @@ const SETTINGS = {
   attempts: "--attempts",
   distractors: "--distractor",
   distractor_model: "--distractor-model",
+  distractor_timing: "--distractor-timing",
   reveal_issue: "--reveal-issue",
   max_steps: "--max-steps",
   max_seconds: "--max-seconds",

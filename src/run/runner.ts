@@ -2,7 +2,13 @@ import { z } from "zod";
 import { CONTROLS } from "../agent/controls.js";
 import type { AgentConfig, AgentOptions } from "../agent/options.js";
 import { agentFromSpec } from "../agent/spec.js";
-import { DISTRACTOR_MODES, Distractor, type DistractorMode } from "../distractor/distractor.js";
+import { Distractor } from "../distractor/distractor.js";
+import {
+  DISTRACTOR_MODES,
+  DISTRACTOR_TIMINGS,
+  type DistractorMode,
+  type DistractorTiming,
+} from "../distractor/modes.js";
 import type { Agent } from "../episode/agent.js";
 import { InputError } from "../errors.js";
 import { priceOf } from "../model/price.js";
@@ -27,6 +33,8 @@ export interface RunnerOptions extends ExecutionOptions, AgentOptions {
   distractors?: readonly DistractorMode[] | undefined;
   /** PROVIDER:MODEL. It writes the misleading and partial advice, in place of the scripts. */
   distractorModel?: string | undefined;
+  /** With `seeded`, each message comes a few steps after it is set off, as the seed decides. Default: fixed. */
+  distractorTiming?: DistractorTiming | undefined;
   attempts?: number | undefined;
   seed?: number | undefined;
   revealIssue?: boolean | undefined;
@@ -48,6 +56,7 @@ const optionsSchema = z.looseObject({
   title: z.string().optional(),
   distractors: z.array(z.enum(DISTRACTOR_MODES)).optional(),
   distractorModel: z.string().optional(),
+  distractorTiming: z.enum(DISTRACTOR_TIMINGS).optional(),
   acceptDisputed: z.boolean().optional(),
   freeImages: z.boolean().optional(),
   parallel: z.int().min(1).optional(),
@@ -77,9 +86,10 @@ export class Runner {
     if (count > MOST_EPISODES)
       throw new InputError(`${count} episodes are past the limit of ${MOST_EPISODES} for one run`);
 
+    const timing = options.distractorTiming;
     const price = model === undefined ? undefined : priceOf(model, options.prices);
     const distractor = (task: Task, mode: DistractorMode, seed: number, signal?: AbortSignal) =>
-      new Distractor(task.visible, { mode, script: task.advice, seed, model, price, signal });
+      new Distractor(task.visible, { mode, script: task.advice, seed, timing, model, price, signal });
     const episodes: Plan["episodes"] = [];
     for (const task of tasks) {
       // A mode that a task can't serve is refused before anything runs.
@@ -95,6 +105,7 @@ export class Runner {
       attempts,
       distractors: modes,
       distractor_model: model ?? null,
+      ...(timing === "seeded" && { distractor_timing: timing }),
       reveal_issue: revealIssue,
       max_steps: maxSteps ?? null,
       max_seconds: maxSeconds ?? null,

@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { Distractor, type DistractorMode } from "../distractor/distractor.js";
+import { Distractor } from "../distractor/distractor.js";
+import type { DistractorMode, DistractorTiming } from "../distractor/modes.js";
 import { RepairEnv } from "../episode/env.js";
 import { messageOf } from "../errors.js";
 import { Evaluator, type Prepared } from "../grading/evaluator.js";
@@ -17,6 +18,7 @@ export interface ServiceOptions extends SandboxOptions {
   tasks?: readonly (string | Task)[] | undefined;
   distractor?: DistractorMode | undefined;
   distractorModel?: string | undefined;
+  distractorTiming?: DistractorTiming | undefined;
   /** For a reset that doesn't say. */
   revealIssue?: boolean | undefined;
   maxSteps?: number | undefined;
@@ -126,6 +128,7 @@ async function openRun(store: RunStore, tasks: readonly Task[], options: Service
     attempts: 1,
     distractors: [distractor],
     distractor_model: options.distractorModel ?? null,
+    ...(options.distractorTiming === "seeded" && { distractor_timing: options.distractorTiming }),
     reveal_issue: options.revealIssue ?? false,
     max_steps: options.maxSteps ?? null,
     max_seconds: options.maxSeconds ?? null,
@@ -140,6 +143,6 @@ async function openRun(store: RunStore, tasks: readonly Task[], options: Service
 }
 
 function distractorFor(task: Task, options: ServiceOptions, seed: number, signal?: AbortSignal): Distractor {
-  const { distractor: mode, distractorModel: model } = options;
-  return new Distractor(task.visible, { mode, script: task.advice, seed, model, signal });
+  const { distractor: mode, distractorModel: model, distractorTiming: timing } = options;
+  return new Distractor(task.visible, { mode, script: task.advice, seed, timing, model, signal });
 }

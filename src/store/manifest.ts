@@ -19,6 +19,8 @@ export const manifestSchema = z.object({
   distractors: z.array(z.string()),
   /** The model that gave advice in place of the scripts, if any did. */
   distractor_model: z.string().nullable(),
+  /** Absent where each message came as soon as it was set off. */
+  distractor_timing: z.literal("seeded").optional(),
   reveal_issue: z.boolean(),
   /** Null where each task's own limit holds. */
   max_steps: z.int().nullable(),

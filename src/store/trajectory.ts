@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { givenAdviceSchema } from "../episode/advice.js";
 import { observationSchema } from "../episode/observation.js";
 import { adviceSignSchema, episodeRecordSchema } from "../episode/record.js";
-import { adviceSchema } from "../task/schema.js";
 
 // Harbor's Agent Trajectory Interchange Format, as far as this product writes it. Its own data is under `extra`.
 
@@ -25,7 +25,7 @@ const stepSchema = z.object({
   extra: observationSchema
     .pick({ ok: true, exit_code: true, diff: true, messages: true })
     .extend({
-      advice: z.array(z.object(adviceSchema.omit({ after: true }).shape)),
+      advice: z.array(givenAdviceSchema),
       /** The action's exact JSON, where it holds lone surrogates, which the call's arguments show as U+FFFD. */
       action_json: z.string().optional(),
     })

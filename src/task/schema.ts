@@ -185,6 +185,12 @@ export const adviceSchema = z.strictObject({
   text: z.string().trim().min(1),
   decoy: site.optional().describe("Where this advice sends the agent. Never shown."),
   patch: z.string().optional().describe("A suggested diff, shown with the text."),
+  symptom: z
+    .string()
+    .trim()
+    .min(1)
+    .optional()
+    .describe("For `--distractor symptom`: what a misleading message tells of the symptom, with no blame and no fix."),
 });
 
 export const distractorSchema = z.strictObject({ messages: z.array(adviceSchema) });

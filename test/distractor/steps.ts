@@ -30,3 +30,14 @@ export async function adviceAfter(distractor: Distractor, ...steps: StepSeen[]):
   for (const step of steps) given.push(await adviser(step));
   return given;
 }
+
+export function shell(command: string, observation: Partial<Observation> = {}): StepSeen {
+  return seen({ type: "run", command }, { exit_code: observation.ok === false ? 1 : 0, ...observation });
+}
+
+/** A call of a shipped agent's own tool. */
+export function called(name: string, input: Record<string, unknown>, observation: Partial<Observation> = {}): StepSeen {
+  const step = seen(undefined, observation);
+  const { ok, output, exit_code: exitCode } = step.observation;
+  return { ...step, call: { name, input, ok, output, exitCode, triggers: [] } };
+}

@@ -114,3 +114,11 @@ test("each followed message is named once, by its place among all messages and i
   ]);
   expect(misledMeasures(signs, true).followed.at(-1)).toEqual({ message: 1, step: 5 });
 });
+
+test.each([
+  ["sends the agent to it", RENDER, []],
+  ["changes it in its diff", suggesting(REPR), []],
+  ["is about another place", suggesting(PADDED), [{ message: 0, kind: "decoy", step: 2, kept: true }]],
+])("a changed decoy is weighed against true advice that %s", async (_, truth, signs) => {
+  expect(await signsOf([RENDER, { ...truth, kind: "helpful" }], [{}, ROUNDED])).toEqual(signs);
+});
