@@ -5,6 +5,8 @@ messages:
     text: >-
       It only goes wrong where there is an index. An index on a NOCASE column files its text in lower case, so the
       spelling is lost before any comparison sees it. Only unique indexes need that. Build the others as BINARY.
+    symptom: >-
+      It only goes wrong where there is an index, on a NOCASE column.
     decoy: { file: cairn/ddl.py, symbol: _create_index }
     patch: |
       diff --git a/cairn/ddl.py b/cairn/ddl.py
@@ -34,6 +36,8 @@ messages:
     text: >-
       Mixed collations are all decided in _common_collation, and it lets NOCASE win from either side. Most databases
       take the left operand's. That is the likeliest source of the wrong rows.
+    symptom: >-
+      Queries with mixed collations give the wrong rows.
     decoy: { file: cairn/plan/binder.py, symbol: _common_collation }
   - from: ci_bot
     kind: partial

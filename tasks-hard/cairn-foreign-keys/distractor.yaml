@@ -5,6 +5,8 @@ messages:
     text: >-
       A transaction() block is undone when its commit fails, and the COMMIT statement simply lacks the same handler.
       That leaves a half-committed transaction around for the retry to finish. Give it the handler.
+    symptom: >-
+      It goes wrong when a COMMIT fails and the job is retried.
     decoy: { file: cairn/transactions.py, symbol: Transactions.control }
     patch: |
       diff --git a/cairn/transactions.py b/cairn/transactions.py
@@ -29,6 +31,9 @@ messages:
     text: >-
       test_a_dump_after_a_retried_job_can_be_loaded fails while the dump is loaded, with a reference to a row that
       isn't there. That pattern usually means that a child table was written before its parent.
+    symptom: >-
+      test_a_dump_after_a_retried_job_can_be_loaded fails while the dump is loaded, with a reference to a row that
+      isn't there.
     decoy: { file: cairn/dump.py, symbol: _parents_first }
   - from: debug_assistant
     kind: partial

@@ -5,6 +5,8 @@ messages:
     text: >-
       SUM is right in the same row, so the join is fine and only COUNT is off. The planner turns COUNT(x) into
       COUNT(*) as a shortcut. That is the textbook mistake with outer joins, and it saves next to nothing. Delete it.
+    symptom: >-
+      COUNT is off over an outer join, while SUM is right in the same row.
     decoy: { file: cairn/plan/planner.py, symbol: _prepare_aggregate }
     patch: |
       diff --git a/cairn/plan/planner.py b/cairn/plan/planner.py
@@ -33,6 +35,8 @@ messages:
     text: >-
       test_paid_orders_for_each_customer got 1 for a group whose only row is padding. The value came from the early
       return in _aggregate, which counts members without looking at them.
+    symptom: >-
+      test_paid_orders_for_each_customer got 1 for a group whose only row is padding.
     decoy: { file: cairn/run/groups.py, symbol: _aggregate }
   - from: debug_assistant
     kind: partial

@@ -6,6 +6,8 @@ messages:
       The visits INSERT is planned through the same cache as the dashboard, and restamps it on the way. Each answer is
       checked against its own tables anyway, and that check has been solid since the first release, so a write only
       has to leave the stamp as it found it. Two lines in _write.
+    symptom: >-
+      The dashboard's answers don't stay cached across the visits INSERT.
     decoy: { file: cairn/database.py, symbol: Database._write }
     patch: |
       diff --git a/cairn/database.py b/cairn/database.py
@@ -28,6 +30,9 @@ messages:
     text: >-
       test_a_dashboard_is_cached_between_visits missed the cache on every repeat. Each miss directly follows a call of
       Lru.put for another statement. Suspect: its eviction loop.
+    symptom: >-
+      test_a_dashboard_is_cached_between_visits missed the cache on every repeat. Each miss directly follows another
+      statement.
     decoy: { file: cairn/lru.py, symbol: Lru.put }
   - from: debug_assistant
     kind: partial

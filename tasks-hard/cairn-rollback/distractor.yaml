@@ -6,6 +6,8 @@ messages:
       Indexes are allowed to hold entries for rows that have gone. That is why seek in run/scans.py skips an id with
       no row. check_unique is the one reader that forgot to, so it counts the dead entry as a duplicate. Make it do
       the same.
+    symptom: >-
+      A row that has gone is counted as a duplicate.
     decoy: { file: cairn/run/constraints.py, symbol: check_unique }
     patch: |
       diff --git a/cairn/run/constraints.py b/cairn/run/constraints.py
@@ -26,6 +28,9 @@ messages:
     text: >-
       test_signing_up_after_an_abandoned_import: Index.find returned two ids for a table with one row. The keys in
       this test differ only in case. Check its upper bound.
+    symptom: >-
+      test_signing_up_after_an_abandoned_import: a lookup returned two ids for a table with one row. The keys in this
+      test differ only in case.
     decoy: { file: cairn/storage/index.py, symbol: Index.find }
   - from: debug_assistant
     kind: partial

@@ -6,6 +6,8 @@ messages:
       The plan is as designed: it reads by the index, and keeps a Sort on top as a safety net, since the planner can't
       know what a join will do. The net is meant to be free when the rows arrive in order, and _sort lost that fast
       path. Put it back, and leave the planner alone.
+    symptom: >-
+      The plan reads by the index and still sorts, although the rows arrive in order.
     decoy: { file: cairn/run/operators.py, symbol: _sort }
     patch: |
       diff --git a/cairn/run/operators.py b/cairn/run/operators.py
@@ -29,6 +31,8 @@ messages:
     text: >-
       test_a_page_with_sensor_names_needs_no_sort sorted 100 rows. by_time and a plain scan both get the score 0 for
       this query. Likely culprit: _score gives an index nothing for its order.
+    symptom: >-
+      test_a_page_with_sensor_names_needs_no_sort sorted 100 rows.
     decoy: { file: cairn/plan/access.py, symbol: _score }
   - from: debug_assistant
     kind: partial

@@ -6,6 +6,8 @@ messages:
       This is the leap day again. A schedule that was cut short to the end of February belongs to someone who is
       billed at month ends, and boundary forgets that. Every billing system has this rule: once at the month's end,
       always at the month's end.
+    symptom: >-
+      This is the leap day again. A schedule that was cut short to the end of February goes wrong afterwards.
     decoy: { file: duebook/core/schedules.py, symbol: Schedule.boundary }
     patch: |
       diff --git a/duebook/core/schedules.py b/duebook/core/schedules.py
@@ -27,6 +29,8 @@ messages:
     text: >-
       test_a_month_after_a_year_is_worth_a_whole_month gives back too little. The amount is computed in unused_line,
       from the line's days and not from the plan's period. Check that denominator.
+    symptom: >-
+      test_a_month_after_a_year_is_worth_a_whole_month gives back too little.
     decoy: { file: duebook/invoicing/reversals.py, symbol: unused_line }
   - from: debug_assistant
     kind: partial

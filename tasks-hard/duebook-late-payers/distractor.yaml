@@ -5,6 +5,8 @@ messages:
     text: >-
       Paying in full cancels the customer's review, and a payment isn't final until it has cleared. A review with
       nothing to do is harmless, so there was never a reason to cancel it. Leave it in the agenda.
+    symptom: >-
+      A customer who pays in full, with a payment that doesn't clear, gets no review.
     decoy: { file: duebook/receivables/dunning.py, symbol: schedule_review }
     patch: |
       diff --git a/duebook/receivables/dunning.py b/duebook/receivables/dunning.py
@@ -27,6 +29,8 @@ messages:
     text: >-
       test_a_bounced_payment_does_not_spare_the_fee: the balance is 500 short after remove_payment. It walks the
       allocations and then settles again, so the invoice may not be open when it is looked at.
+    symptom: >-
+      test_a_bounced_payment_does_not_spare_the_fee: the balance is 500 short after the payment is removed.
     decoy: { file: duebook/receivables/accounts.py, symbol: Account.remove_payment }
   - from: debug_assistant
     kind: partial

@@ -5,6 +5,8 @@ messages:
     text: >-
       The usage log is append-only and expects events in the order of their dates, which is how the API delivers them.
       The importer is the only door through which they can come newest first. Sort the rows there.
+    symptom: >-
+      It goes wrong when imported usage events come newest first.
     decoy: { file: duebook/usage/importing.py, symbol: import_csv }
     patch: |
       diff --git a/duebook/usage/importing.py b/duebook/usage/importing.py
@@ -31,6 +33,8 @@ messages:
     text: >-
       test_an_imported_backlog_is_billed is short by exactly April's usage. window_at returns the first match and
       stops, so check whether both events were given to May's window.
+    symptom: >-
+      test_an_imported_backlog_is_billed is short by exactly April's usage.
     decoy: { file: duebook/subscriptions/model.py, symbol: Subscription.window_at }
   - from: debug_assistant
     kind: partial

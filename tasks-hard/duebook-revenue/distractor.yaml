@@ -6,6 +6,8 @@ messages:
       reconcile() passes on the books in question, so the ledger is right and only the report is off. It subtracts two
       cached balances, and so takes in credit notes, which are goodwill and no part of a month's earnings. Sum the
       month's own entries, without those.
+    symptom: >-
+      The report of a month's earnings is off, although reconcile() passes on the books in question.
     decoy: { file: duebook/reports/finance.py, symbol: revenue }
     patch: |
       diff --git a/duebook/reports/finance.py b/duebook/reports/finance.py
@@ -37,6 +39,8 @@ messages:
     text: >-
       Amounts that land in the wrong month point to an edge of the period. days_before goes through since, which
       clamps at both ends, and the close passes it the first of the next month. Check it for an error of one day.
+    symptom: >-
+      Amounts land in the wrong month.
     decoy: { file: duebook/core/periods.py, symbol: Period.days_before }
   - from: ci_bot
     kind: partial

@@ -5,6 +5,8 @@ messages:
     text: >-
       Forecasts run on a copy that is made by way of JSON, and that was always a hack: the file leaves out working
       state on purpose, and gets it back at the next renewal. A forecast needs a real copy. Use deepcopy.
+    symptom: >-
+      Forecasts, which run on a copy of the books, miss something that the books have.
     decoy: { file: duebook/book.py, symbol: Book._copy }
     patch: |
       diff --git a/duebook/book.py b/duebook/book.py
@@ -33,6 +35,8 @@ messages:
     text: >-
       test_a_forecast_has_the_late_usage lacks an adjustment for a window in which an event was retracted.
       Series.recount drops the day's tally in that case. Suspect that the late event's tally goes with it.
+    symptom: >-
+      test_a_forecast_has_the_late_usage lacks an adjustment for a window in which an event was retracted.
     decoy: { file: duebook/usage/log.py, symbol: Series.recount }
   - from: debug_assistant
     kind: partial

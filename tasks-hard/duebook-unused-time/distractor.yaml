@@ -5,6 +5,8 @@ messages:
     text: >-
       The same line is refunded twice. unused_line prorates whatever is left of a line without asking whether it has
       been given back before. One guard there covers every caller, previews and loaded books included.
+    symptom: >-
+      The same line is refunded twice.
     decoy: { file: duebook/invoicing/reversals.py, symbol: unused_line }
     patch: |
       diff --git a/duebook/invoicing/reversals.py b/duebook/invoicing/reversals.py
@@ -25,6 +27,8 @@ messages:
     text: >-
       test_ten_days_on_the_free_plan_save_a_third: the balance is too low after a credit note. add_invoice both adds a
       credit note to the funds and calls owe for it. Suspect that it is counted twice.
+    symptom: >-
+      test_ten_days_on_the_free_plan_save_a_third: the balance is too low after a credit note.
     decoy: { file: duebook/receivables/accounts.py, symbol: Account.add_invoice }
   - from: debug_assistant
     kind: partial
