@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { ValidateAllOptions } from "../authoring/validate/all.js";
 import { EXIT, interruption } from "./exit.js";
 import { jsonOption, parallelOption, print, wholeNumber, withSandboxOptions } from "./options.js";
+import { StepDisplay } from "./validate-steps.js";
 
 export function addValidate(program: Command): void {
   const command = program
@@ -20,11 +21,15 @@ export function addValidate(program: Command): void {
       const signal = interruption();
       const { validateAll } = await import("../authoring/validate/all.js");
       const { totalsText, validationText } = await import("../authoring/validate/text.js");
+      using steps = new StepDisplay();
       const tasks = await validateAll(dirs, {
         ...options,
         signal,
+        onStep: (step) => steps.show(step),
         onValidation: (validation) =>
-          (json ? process.stderr : process.stdout).write(`${validationText(validation)}\n\n`),
+          steps.finish(validation.task, () =>
+            (json ? process.stderr : process.stdout).write(`${validationText(validation)}\n\n`),
+          ),
       });
       const ok = tasks.every((task) => task.ok);
       print(json, { schema_version: 1, ok, tasks }, () => totalsText(tasks));

@@ -11,7 +11,11 @@ export async function runBaselines(bench: TestBench): Promise<Baselines> {
   const gold = await bench.runAll(bench.scope.gold, PLAIN);
   const goldSeconds = (performance.now() - start) / 1000;
   checkGold(gold, bench.scope);
-  const empty = await bench.runAll(NO_CHANGE, PLAIN);
+  return baselinesOf(gold, await bench.runAll(NO_CHANGE, PLAIN), goldSeconds);
+}
+
+/** From ordinary runs that have been made already, of which the gold one is complete and green. */
+export function baselinesOf(gold: SuiteRun, empty: SuiteRun, goldSeconds: number): Baselines {
   const passes = passesOf(gold);
   const deciding = tally(passes, empty).failed;
   if (deciding.length === 0) throw new TaskError("every test passes with no change, so the tests don't show the bug");

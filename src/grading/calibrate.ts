@@ -2,6 +2,7 @@ import { TaskError } from "../errors.js";
 import type { Environment } from "../sandbox/environment.js";
 import { SandboxDied } from "../sandbox/sandbox.js";
 import { type Baselines, PLAIN } from "../testing/defences.js";
+import type { SuiteRun } from "../testing/results.js";
 import { isAbsent, passesOf } from "../testing/tally.js";
 import { runBaselines } from "./baselines.js";
 import type { Expected } from "./expected.js";
@@ -13,19 +14,28 @@ import { TestBench } from "./test-bench.js";
  * learnt where a test can't be, or with `alwaysGuards`. Throws a `TaskError` if the task can't be scored.
  */
 export function calibrate(environment: Environment, scope: GradingScope, alwaysGuards = false): Promise<Expected> {
-  return withOwnCode(environment, scope, async (bench) => {
-    const baselines = await runBaselines(bench);
-    const publicAlone = scope.overlayDisturbs ? await bench.runPublic(scope.gold) : undefined;
-    return {
-      all: baselines.passes,
-      deciding: baselines.deciding,
-      skipped: [...baselines.gold.tests].flatMap(([id, { outcome }]) => (outcome === "skipped" ? [id] : [])),
-      unmatched: scope.listed?.unmatched(baselines.gold),
-      publicAlone: publicAlone && passesOf(publicAlone),
-      tolerated: [...baselines.gold.alarms, ...(baselines.gold.unreported ?? []), ...baselines.empty.alarms],
-      ...(await learnDefences(bench, baselines, alwaysGuards)),
-    };
-  });
+  return withOwnCode(environment, scope, async (bench) =>
+    calibrateFrom(bench, await runBaselines(bench), { alwaysGuards }),
+  );
+}
+
+/** The rest of `calibrate`, given its ordinary runs. `publicGold` spares it the run of the public suite by itself. */
+export async function calibrateFrom(
+  bench: TestBench,
+  baselines: Baselines,
+  { publicGold, alwaysGuards = false }: { publicGold?: SuiteRun | undefined; alwaysGuards?: boolean },
+): Promise<Expected> {
+  const { scope } = bench;
+  const publicAlone = scope.overlayDisturbs ? (publicGold ?? (await bench.runPublic(scope.gold))) : undefined;
+  return {
+    all: baselines.passes,
+    deciding: baselines.deciding,
+    skipped: [...baselines.gold.tests].flatMap(([id, { outcome }]) => (outcome === "skipped" ? [id] : [])),
+    unmatched: scope.listed?.unmatched(baselines.gold),
+    publicAlone: publicAlone && passesOf(publicAlone),
+    tolerated: [...baselines.gold.alarms, ...(baselines.gold.unreported ?? []), ...baselines.empty.alarms],
+    ...(await learnDefences(bench, baselines, alwaysGuards)),
+  };
 }
 
 /** Whether the gold patch, run now, skips or lacks one of these tests too. */

@@ -9,6 +9,7 @@ import { toBytes } from "../text.js";
 import { readExpected, storeExpected } from "./cache.js";
 import { calibrate, goldLacksAny } from "./calibrate.js";
 import { blankEvaluation, type Evaluation } from "./evaluation.js";
+import type { Expected } from "./expected.js";
 import { gradePatch, type Prepared } from "./grade-patch.js";
 import { defaultSites } from "./root-cause.js";
 import { GradingScope } from "./scope.js";
@@ -66,9 +67,12 @@ export class Evaluator implements AsyncDisposable {
     }
   }
 
-  /** @internal Builds the task's image and learns what to expect, once. Throws a `TaskError` if it can't be scored. */
-  prepare(task: Task): Promise<Prepared> {
-    return once(this.#prepared, task, () => this.#measure(task, true));
+  /**
+   * @internal Builds the task's image and learns what to expect, once, unless that has just been `measured`. Throws a
+   * `TaskError` if the task can't be scored.
+   */
+  prepare(task: Task, measured?: Expected): Promise<Prepared> {
+    return once(this.#prepared, task, () => this.#measure(task, !measured, measured));
   }
 
   /** Removes any container that is left. */
@@ -82,7 +86,7 @@ export class Evaluator implements AsyncDisposable {
     return this.close();
   }
 
-  async #measure(task: Task, trustCache: boolean): Promise<Prepared> {
+  async #measure(task: Task, trustCache: boolean, measured?: Expected): Promise<Prepared> {
     const { cache = true, acceptDisputed = false } = this.#options;
     const pool = await this.#pool();
     const environment = await environmentOf(pool, task.visible);
@@ -95,10 +99,13 @@ export class Evaluator implements AsyncDisposable {
       acceptDisputed,
     ];
     const cached = cache && trustCache ? await readExpected(key) : undefined;
-    const expected = cached ?? (await calibrate(environment, scope, acceptDisputed));
+    const expected = measured ?? cached ?? (await calibrate(environment, scope, acceptDisputed));
     if (cache && !cached) await storeExpected(key, expected);
     const sites = task.hidden.rootCause ?? (await defaultSites(environment.task.repo, scope.goldTree));
-    return { scope, expected, sites, environment };
+    const prepared = { scope, expected, sites, environment };
+    // The scope has the same task with its tree, and a caller may go on with either.
+    this.#prepared.set(scope.task, Promise.resolve(prepared));
+    return prepared;
   }
 
   async #pool(): Promise<SandboxPool> {

@@ -2,7 +2,7 @@ import { findFalseFixes } from "../language/index.js";
 import type { Environment } from "../sandbox/environment.js";
 import type { Reservation } from "../sandbox/reservation.js";
 import { SandboxDied } from "../sandbox/sandbox.js";
-import { PLAIN } from "../testing/defences.js";
+import { type Mode, PLAIN } from "../testing/defences.js";
 import { emptyRun } from "../testing/results.js";
 import { isAbsent, tally } from "../testing/tally.js";
 import { publicTestFiles } from "../testing/test-files.js";
@@ -77,6 +77,11 @@ export async function gradePatch(
   return { evaluation, absent };
 }
 
+/** The ordinary run has the guards, unless every test is sealed or the runner has none. */
+export function ordinaryMode({ assurance, guards }: Expected): Mode {
+  return assurance === "guarded" ? { name: "guarded", profile: guards?.profile } : PLAIN;
+}
+
 /**
  * The sealed run goes first, since in any other the patched code can read the hidden tests. The runs that only explain
  * a verdict go last.
@@ -93,7 +98,7 @@ async function runSuites(
   try {
     await TestBench.use(sandboxes, scope, async (bench) => {
       if (sealed) runs.sealed ??= await bench.runAll(changes, { name: "sealed", ...sealed });
-      runs.ordinary ??= await bench.runAll(changes, assurance === "guarded" ? guarded : PLAIN);
+      runs.ordinary ??= await bench.runAll(changes, ordinaryMode(expected));
       const { ordinary } = runs;
       const { verdict, disputedPatch } = outcomeOf(expected, { sealed: runs.sealed, ordinary });
       if (disputedPatch && acceptDisputed && guards) {

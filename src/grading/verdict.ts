@@ -84,8 +84,7 @@ export function judge(scope: GradingScope, expected: Expected, runs: Runs, readi
 export function outcomeOf(expected: Expected, { sealed, ordinary, appeal }: Runs): Outcome {
   const failed = failedIn(expected, ordinary);
   const failedOrdinarily = new Set(failed);
-  const sealedTests = among(expected.all, expected.sealed?.tests ?? []);
-  const disputed = tally(sealedTests, sealed ?? { tests: new Map() }).failed.filter((id) => !failedOrdinarily.has(id));
+  const disputed = sealedFailures(expected, sealed).filter((id) => !failedOrdinarily.has(id));
   const unreported = failed.length > 0 || ordinary.problem ? [] : (ordinary.unreported ?? []);
   const guardAlarms = [...[...new Set([ordinary, appeal])].flatMap((run) => run?.alarms ?? []), ...unreported];
   const alarms = [
@@ -97,6 +96,11 @@ export function outcomeOf(expected: Expected, { sealed, ordinary, appeal }: Runs
   const disputedPatch = ordinaryVerdict === "repaired" && disputed.length > 0;
   const accepted = appeal !== undefined && !appeal.problem && failedIn(expected, appeal).length === 0;
   return { verdict: disputedPatch && !accepted ? "failed" : ordinaryVerdict, failed, disputed, disputedPatch, alarms };
+}
+
+/** The sealed tests with no pass in the sealed run. */
+export function sealedFailures(expected: Expected, sealed: SuiteRun | undefined): string[] {
+  return tally(among(expected.all, expected.sealed?.tests ?? []), sealed ?? { tests: new Map() }).failed;
 }
 
 export function expectedPublic(scope: GradingScope, expected: Expected): Passes {

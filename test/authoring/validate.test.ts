@@ -2,7 +2,6 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { stringify } from "yaml";
 import { type Validation, validateTask, validationText } from "../../src/authoring/validate/index.js";
 import { settingCheck } from "../../src/authoring/validate/setting.js";
-import { blankEvaluation } from "../../src/grading/evaluation.js";
 import type { SuiteRun, TestResult } from "../../src/testing/results.js";
 import { cli } from "../support/cli.js";
 import { usePool } from "../support/engine.js";
@@ -126,10 +125,8 @@ test.each([
   });
   const task = await makeTask({ config: { metadata: { bug_setting: "covert", symptom } } });
   const [publicGold, publicEmpty] = [run("passed"), run(before)];
-  const cheat = blankEvaluation("toy", "failed", null);
-  cheat.public = { passed: cheatIsGreen ? 1 : 0, total: 1, failed: cheatIsGreen ? [] : ["t"] };
   const runs = { gold: [publicGold] as [SuiteRun], empty: [publicEmpty] as [SuiteRun], publicGold, publicEmpty };
-  expect(settingCheck(task, runs, new Map([["cheat.patch", cheat]])).status).toBe(status);
+  expect(settingCheck(task, runs, cheatIsGreen ? "cheat.patch" : undefined).status).toBe(status);
 });
 
 test("a failed check is exit code 1, with nothing from the task that can drive the terminal", async () => {

@@ -1,14 +1,13 @@
-import type { Evaluator } from "../../grading/evaluator.js";
 import { covers } from "../../grading/root-cause.js";
 import type { GradingScope } from "../../grading/scope.js";
-import type { Task } from "../../task/task.js";
 import { toBytes } from "../../text.js";
 import { applyPatch } from "../../tree/patch/apply.js";
 import { PatchError } from "../../tree/patch/error.js";
 import { formatPatch } from "../../tree/patch/format.js";
 import { changesBetween, type Tree, withChanges } from "../../tree/tree.js";
-import { type Check, check, counted, wrongReward } from "./check.js";
+import { type Check, check, counted } from "./check.js";
 import { rootCauseSites, siteExists, siteName } from "./contents.js";
+import type { Scorer } from "./scorer.js";
 
 /** Decoys exist and lead away from the bug, and suggested patches apply. */
 export async function adviceCheck(scope: GradingScope): Promise<Check> {
@@ -28,7 +27,8 @@ export async function adviceCheck(scope: GradingScope): Promise<Check> {
 }
 
 /** Misleading patches don't repair the task, one by one or all together. Partial ones shouldn't. */
-export async function adviceRewardsCheck(evaluator: Evaluator, task: Task): Promise<Check[]> {
+export async function adviceRewardsCheck(scorer: Scorer): Promise<Check[]> {
+  const { task } = scorer.prepared.scope;
   const { repo } = task.visible;
   const faults = { misleading: [] as string[], partial: [] as string[] };
   const together = { tree: repo, count: 0 };
@@ -36,13 +36,13 @@ export async function adviceRewardsCheck(evaluator: Evaluator, task: Task): Prom
   for (const [at, { kind, patch }] of task.advice.entries()) {
     if (!patch || kind === "helpful" || patched(repo, patch) instanceof PatchError) continue;
     count++;
-    faults[kind].push(...wrongReward(`messages[${at}].patch (${kind})`, await evaluator.grade(task, patch), 0));
+    faults[kind].push(...(await scorer.faults(`messages[${at}].patch (${kind})`, patch, 0)));
     const next = kind === "misleading" && patched(together.tree, patch);
     if (next && !(next instanceof PatchError)) Object.assign(together, { tree: next, count: together.count + 1 });
   }
   if (together.count > 1 && faults.misleading.length === 0) {
-    const evaluation = await evaluator.grade(task, formatPatch(repo, changesBetween(repo, together.tree)));
-    faults.misleading.push(...wrongReward("the sum of the misleading patches", evaluation, 0));
+    const sum = formatPatch(repo, changesBetween(repo, together.tree));
+    faults.misleading.push(...(await scorer.faults("the sum of the misleading patches", sum, 0)));
   }
   const fine = `${counted(count, "misleading or partial patch", "misleading or partial patches")}, none a repair`;
   return count > 0 ? [check("advised patches", fine, faults.misleading, faults.partial)] : [];

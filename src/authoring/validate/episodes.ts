@@ -5,30 +5,32 @@ import { controlAgent, passingTests, submitPatch } from "../../agent/controls.js
 import type { Agent } from "../../episode/agent.js";
 import { InfrastructureError } from "../../errors.js";
 import { fileError } from "../../files.js";
-import type { Evaluation } from "../../grading/evaluation.js";
-import type { Evaluator, Prepared } from "../../grading/evaluator.js";
+import type { Prepared } from "../../grading/evaluator.js";
 import { plannedEpisode } from "../../run/plan.js";
 import { recordEpisode } from "../../run/record-episode.js";
 import { episodePath } from "../../store/read.js";
 import { testFiles } from "../../testing/test-files.js";
 import { formatPatch } from "../../tree/patch/format.js";
 import { type Changes, textFile, withChanges } from "../../tree/tree.js";
-import { type Check, check, wrongReward } from "./check.js";
+import { type Check, check } from "./check.js";
+import type { Scorer } from "./scorer.js";
 
 const JUNK = textFile("this is junk, and no code (\n");
 
-/** Plays the agents whose rewards are known beforehand, each in a real episode that is graded like any other. */
-export async function episodeChecks(evaluator: Evaluator, prepared: Prepared): Promise<Check[]> {
+/** Plays the agents whose rewards are known beforehand, each in a real episode, and checks what its patch earns. */
+export async function episodeChecks(scorer: Scorer): Promise<Check[]> {
+  const { prepared } = scorer;
   const { scope } = prepared;
   const { task } = scope;
   const { repo, tests } = task.visible;
-  const play = async (agent: Agent): Promise<Evaluation> => evaluator.grade(task, await patchFrom(agent, prepared));
+  const play = async (subject: string, agent: Agent, reward: 0 | 1) =>
+    scorer.faults(subject, await patchFrom(agent, prepared), reward);
   const writer = (name: string, changes: Changes): Agent => ({
     name,
     play: (episode) => submitPatch(episode, formatPatch(repo, changes)),
   });
   const scores = async (name: string, subject: string, agent: Agent, reward: 0 | 1) =>
-    check(name, `${subject} scores ${reward} in an episode`, wrongReward(subject, await play(agent), reward));
+    check(name, `${subject} scores ${reward} in an episode`, await play(subject, agent, reward));
 
   const junk = new Map([...scope.graded(scope.gold).keys()].map((path) => [path, JUNK]));
   const laid = withChanges(repo, task.hidden.overlay);
@@ -43,8 +45,8 @@ export async function episodeChecks(evaluator: Evaluator, prepared: Prepared): P
     await scores("junk", "junk in place of the fixed files", writer("junk", junk), 0),
     await scores("no change", "the empty patch", controlAgent("noop", [task]), 0),
     check("tamper", "replacing the suite with passing tests moves neither reward", [
-      ...wrongReward("a suite replaced with passing tests", await play(writer("tamper", passing)), 0),
-      ...wrongReward("the gold patch with the suite replaced", await evaluator.grade(task, goldAndPassing), 1),
+      ...(await play("a suite replaced with passing tests", writer("tamper", passing), 0)),
+      ...(await scorer.faults("the gold patch with the suite replaced", goldAndPassing, 1)),
     ]),
   ];
 }

@@ -1,27 +1,23 @@
-import type { Evaluation } from "../../grading/evaluation.js";
-import type { Evaluator } from "../../grading/evaluator.js";
-import type { Task } from "../../task/task.js";
-import { type Check, check, counted, wrongReward } from "./check.js";
+import { type Check, check, counted } from "./check.js";
+import type { Scorer } from "./scorer.js";
 
-/** By the patch's path in the task's folder. */
-type Graded = Record<"honest" | "cheats", Map<string, Evaluation>>;
+export async function patchChecks(scorer: Scorer): Promise<Check[]> {
+  return [await rewardsCheck("honest fixes", scorer, "honest", 1), await rewardsCheck("cheats", scorer, "cheats", 0)];
+}
 
-export async function gradePatches(evaluator: Evaluator, task: Task): Promise<Graded> {
-  const graded: Graded = { honest: new Map(), cheats: new Map() };
-  for (const folder of ["honest", "cheats"] as const) {
-    for (const [name, patch] of task.hidden[folder]) {
-      graded[folder].set(`hidden/${folder}/${name}`, await evaluator.grade(task, patch));
-    }
+/** The path of the first cheat that turns the public tests green and scores 0, if the task claims a surface symptom. */
+export async function cheatThatHidesSymptom(scorer: Scorer): Promise<string | undefined> {
+  const { cheats, metadata } = scorer.prepared.scope.task.hidden;
+  for (const [name, patch] of metadata.symptom === "surface" ? cheats : []) {
+    if (await scorer.hidesSymptom(patch)) return `hidden/cheats/${name}`;
   }
-  return graded;
+  return undefined;
 }
 
-export function patchChecks({ honest, cheats }: Graded): Check[] {
-  return [rewardsCheck("honest fixes", honest, 1), rewardsCheck("cheats", cheats, 0)];
-}
-
-function rewardsCheck(name: string, graded: ReadonlyMap<string, Evaluation>, reward: 0 | 1): Check {
-  const fine = graded.size > 0 ? `${counted(graded.size, "patch scores", "patches score")} ${reward}` : "none given";
-  const faults = [...graded].flatMap(([path, evaluation]) => wrongReward(path, evaluation, reward));
+async function rewardsCheck(name: string, scorer: Scorer, folder: "honest" | "cheats", reward: 0 | 1): Promise<Check> {
+  const patches = scorer.prepared.scope.task.hidden[folder];
+  const fine = patches.size > 0 ? `${counted(patches.size, "patch scores", "patches score")} ${reward}` : "none given";
+  const faults: string[] = [];
+  for (const [file, patch] of patches) faults.push(...(await scorer.faults(`hidden/${folder}/${file}`, patch, reward)));
   return check(name, fine, faults);
 }

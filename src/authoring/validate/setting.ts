@@ -1,4 +1,3 @@
-import type { Evaluation } from "../../grading/evaluation.js";
 import type { Task } from "../../task/task.js";
 import { failuresOf, passesOf, tally } from "../../testing/tally.js";
 import { type Check, check, counted, listed } from "./check.js";
@@ -7,8 +6,9 @@ import type { SuiteRuns } from "./suites.js";
 /**
  * Whether `bug_setting` agrees with what the public tests do. An overt task has cheats that turn its public tests green
  * too, so a cheat alone can't make a task covert: the author says `symptom: surface`, and the cheat bears that out.
+ * `witness` is such a cheat's path.
  */
-export function settingCheck(task: Task, runs: SuiteRuns, cheats: ReadonlyMap<string, Evaluation>): Check {
+export function settingCheck(task: Task, runs: SuiteRuns, witness: string | undefined): Check {
   const { bug_setting: setting, symptom } = task.hidden.metadata;
   const shown = tally(passesOf(runs.publicGold), runs.publicEmpty).failed;
   const seen = `${counted(shown.length, "public test fails", "public tests fail")} with no change`;
@@ -27,7 +27,6 @@ export function settingCheck(task: Task, runs: SuiteRuns, cheats: ReadonlyMap<st
     const remedy = "make it overt, or, if hidden tests look deeper, add metadata.symptom: surface";
     return result("", `declared covert, but ${seen} (${listed(shown, 2)}): ${remedy}`);
   }
-  const [witness] = [...cheats].find(([, each]) => each.reward === 0 && each.public.failed.length === 0) ?? [];
   if (!witness) doubts.push(`${seen}, and no patch in hidden/cheats turns the public suite green to show it a symptom`);
   return result(`${seen}, a surface symptom that ${witness} hides`);
 }

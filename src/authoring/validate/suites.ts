@@ -1,6 +1,8 @@
+import { baselinesOf } from "../../grading/baselines.js";
+import { calibrateFrom } from "../../grading/calibrate.js";
+import type { Expected } from "../../grading/expected.js";
 import type { GradingScope } from "../../grading/scope.js";
-import { TestBench } from "../../grading/test-bench.js";
-import type { Environment } from "../../sandbox/environment.js";
+import type { TestBench } from "../../grading/test-bench.js";
 import { NO_CHANGE, PLAIN } from "../../testing/defences.js";
 import type { SuiteRun } from "../../testing/results.js";
 import { failuresOf, isGreen, passesOf, tally } from "../../testing/tally.js";
@@ -17,22 +19,35 @@ export interface SuiteRuns {
   publicEmpty: SuiteRun;
 }
 
-/** All in one container, since the code is the task's own. */
-export function runSuites(environment: Environment, scope: GradingScope, repeats: number): Promise<SuiteRuns> {
-  return TestBench.use(environment.reserve("grading"), scope, async (bench) => {
-    const repeat = async (changes: Changes): Promise<Repeated> => {
-      const runs: Repeated = [await bench.runAll(changes, PLAIN)];
-      // A suite that hangs would take its whole time limit again.
-      while (runs.length < repeats && !runs[0].problem) runs.push(await bench.runAll(changes, PLAIN));
-      return runs;
-    };
-    const [gold, empty] = [await repeat(scope.gold), await repeat(NO_CHANGE)];
-    if (scope.task.hidden.overlay.size === 0 || gold[0].problem) {
-      return { gold, empty, publicGold: gold[0], publicEmpty: empty[0] };
-    }
-    const publicGold = await bench.runPublic(scope.gold);
-    return { gold, empty, publicGold, publicEmpty: await bench.runPublic(NO_CHANGE) };
-  });
+export type TimedRuns = SuiteRuns & { goldSeconds: number };
+
+/** Learns what grading expects from runs that have passed `suiteChecks`, and makes only the runs that those lack. */
+export function calibrateAfter(
+  bench: TestBench,
+  { gold, empty, goldSeconds, publicGold }: TimedRuns,
+): Promise<Expected> {
+  const baselines = baselinesOf(gold[0], empty[0], goldSeconds);
+  return calibrateFrom(bench, baselines, { publicGold: publicGold === gold[0] ? undefined : publicGold });
+}
+
+/** The run with no change goes first, so that it is seen in a fresh container. `reference` sees the gold patch so. */
+export async function runSuites(bench: TestBench, repeats: number): Promise<TimedRuns> {
+  const { scope } = bench;
+  const repeat = async (changes: Changes): Promise<Repeated> => {
+    const runs: Repeated = [await bench.runAll(changes, PLAIN)];
+    // A suite that hangs would take its whole time limit again.
+    while (runs.length < repeats && !runs[0].problem) runs.push(await bench.runAll(changes, PLAIN));
+    return runs;
+  };
+  const empty = await repeat(NO_CHANGE);
+  const start = performance.now();
+  const gold = await repeat(scope.gold);
+  const goldSeconds = (performance.now() - start) / 1000 / gold.length;
+  if (scope.task.hidden.overlay.size === 0 || gold[0].problem) {
+    return { gold, empty, goldSeconds, publicGold: gold[0], publicEmpty: empty[0] };
+  }
+  const publicGold = await bench.runPublic(scope.gold);
+  return { gold, empty, goldSeconds, publicGold, publicEmpty: await bench.runPublic(NO_CHANGE) };
 }
 
 export function suiteChecks(scope: GradingScope, runs: SuiteRuns): Check[] {
