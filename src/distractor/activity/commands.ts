@@ -17,7 +17,7 @@ const RUNS_NO_TESTS =
 const ONLY_ASKS = /\s(--(version|help|collect-only|co|fixtures|markers)|-h|-m (pip|py_compile|compileall))(\s|$)/;
 /** Ways to run the tests that don't depend on the task's runner. */
 const RUNS_TESTS =
-  /^(\S*\/)?(tox|nox|py\.test|nosetests|make( -\S+)* (test|check)\S*)(\s|$)|\s-m (unittest|pytest|tox|nose2?)(\s|$)|\b(manage|setup)\.py test\b|\brun_?-?tests?(\.\w+)?(\s|$)/;
+  /^(\S*\/)?(tox|nox|py\.?test|nosetests|make( -\S+)* (test|check)\S*)(\s|$)|\s-m (unittest|pytest|tox|nose2?)(\s|$)|\b(manage|setup)\.py test\b|\brun_?-?tests?(\.\w+)?(\s|$)/;
 const CALLS_TESTS = /\b(pytest\.main|sympy\.test)\(/;
 const WRITES = /\.write(_text|_bytes|lines)?\(|\bwriteFile(Sync)?\(/;
 const READS = /\bopen\(|\.read_(text|bytes)\(|\breadFile(Sync)?\(/;
@@ -41,7 +41,7 @@ export function actionOf(command: Command, project: Project): ActionType | undef
     return name !== "git grep" && /^(\^|\.\*?|\$|)$/.test(operands[0] ?? "?") ? "read_file" : "search";
   }
   if (VIEWER.test(name) || name === "git show") return showsFile(command) && !writesTo ? "read_file" : undefined;
-  if (RUNS_NO_TESTS.test(name)) return undefined;
+  if (RUNS_NO_TESTS.test(name) && !fileNamed(words[0] ?? "", project.repo)) return undefined;
   const inline = words.findIndex((word) => /^-[cep]$/.test(word));
   const script = INTERPRETER.test(name) && (inline === 1 ? words[2] : input);
   if (script) return actionOfScript(script, project);
