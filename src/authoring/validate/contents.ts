@@ -1,14 +1,25 @@
+import { z } from "zod";
 import { defaultSites, listSites, rootCauseCoverage, type Site } from "../../grading/root-cause.js";
 import type { GradingScope } from "../../grading/scope.js";
 import { MODULE } from "../../language/language.js";
 import { hasDraftSpec } from "../../run/plan.js";
 import type { Task } from "../../task/task.js";
-import { sameFile, type Tree } from "../../tree/tree.js";
+import { sameFile, type Tree, withChanges } from "../../tree/tree.js";
+import { fixDescribedIn } from "../spec/issue.js";
 import { type Check, check, counted, listed } from "./check.js";
+
+const checkedSource = z.object({ fairness: z.literal("checked") });
 
 /** What can be told from the task's files alone. */
 export async function contentChecks(scope: GradingScope): Promise<Check[]> {
-  return [specCheck(scope.task), hiddenSuiteCheck(scope.task), goldCheck(scope), await rootCauseCheck(scope)];
+  const { task } = scope;
+  return [
+    specCheck(task),
+    ...(await issueCheck(scope)),
+    hiddenSuiteCheck(task),
+    goldCheck(scope),
+    await rootCauseCheck(scope),
+  ];
 }
 
 export async function rootCauseSites({ task, goldTree }: GradingScope): Promise<readonly Site[]> {
@@ -27,8 +38,25 @@ export function siteName({ file, symbol }: Site): string {
 
 function specCheck(task: Task): Check {
   const words = task.visible.spec.match(/\S+/g)?.length ?? 0;
-  const draft = "spec.md is a draft: finish it, then remove metadata.draft_spec";
-  return check("spec", counted(words, "word"), words ? [] : ["spec.md is empty"], hasDraftSpec(task) ? [draft] : []);
+  const source = task.hidden.metadata.spec_source;
+  const isChecked = checkedSource.safeParse(source).success;
+  const doubts = [
+    hasDraftSpec(task) && "spec.md is a draft: finish it, then remove metadata.draft_spec",
+    source !== undefined &&
+      !isChecked &&
+      "its fairness is unchecked: see that it settles each deciding test, then set metadata.spec_source.fairness to checked",
+  ].filter((doubt) => doubt !== false);
+  const fine = `${counted(words, "word")}${isChecked ? ", marked as checked for fairness" : ""}`;
+  return check("spec", fine, words ? [] : ["spec.md is empty"], doubts);
+}
+
+async function issueCheck({ task, gold, hiddenChanges }: GradingScope): Promise<Check[]> {
+  const { issue, repo } = task.visible;
+  if (!issue?.trim()) return [];
+  const before = withChanges(repo, hiddenChanges);
+  const signs = await fixDescribedIn(issue, before, withChanges(before, gold));
+  const doubt = `issue.md may describe the fix and not the symptom: ${signs.join(", and ")}`;
+  return [check("issue", "no sign that it describes the fix", [], signs.length > 0 ? [doubt] : [])];
 }
 
 function hiddenSuiteCheck({ visible, hidden }: Task): Check {
