@@ -103,6 +103,9 @@ async function makeTask(
     status === "fail" ? `${name}: ${detail}` : [],
   );
   if (!validation.ok) throw new TaskError(`the task made from it is not valid:\n${faults.join("\n")}`);
+  const issueNotes = validation.checks.flatMap(({ name, status }) =>
+    name === "issue" && status === "warn" ? "The commit's message seems to describe the fix, so rewrite issue.md." : [],
+  );
   return {
     ok: true,
     dir: options.out,
@@ -112,7 +115,7 @@ async function makeTask(
     excluded_tests: [...found.settings.exclude],
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
-    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...found.notes],
+    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...issueNotes, ...found.notes],
     validation,
   };
 }
