@@ -5,14 +5,16 @@ import { namesByLine } from "../syntax/names-by-line.js";
 import { blank } from "../text.js";
 import { pythonFindings } from "./findings/index.js";
 import { isConfiguration } from "./findings/runner-files.js";
+import { mutations } from "./mutations/index.js";
 import { outlineFile } from "./outline.js";
+import { withoutTests } from "./remove-tests/index.js";
 import { field, isDefinition, type Node } from "./syntax/node.js";
 import { isPython, parsePython } from "./syntax/parse.js";
+import { COMMENT_OR_STRING } from "./syntax/text.js";
 
 const TEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const AUXILIARY =
   /(^|\/)(tests?|testing|docs?|examples?|benchmarks?)\/|(^|\/)(conftest|setup|noxfile|test_?(utils?|helpers?))\.py$/;
-const COMMENT_OR_STRING = /#.*|("""|''')(?:\\[\s\S]|[^\\])*?(?:\1|$)|(["'])(?:\\\r?[\s\S]|[^\\\n])*?(?:\2|(?=\n)|$)/g;
 
 export const python: Language = {
   owns: isPython,
@@ -26,6 +28,8 @@ export const python: Language = {
   codeOnly: (source) => source.replace(COMMENT_OR_STRING, blank),
   lineComment: "#",
   slips: slipsWith("and", "or"),
+  mutations,
+  withoutTests,
 };
 
 function isImplementation(node: Node): boolean {

@@ -1,3 +1,6 @@
+export const COMMENT_OR_STRING =
+  /#.*|("""|''')(?:\\[\s\S]|[^\\])*?(?:\1|$)|(["'])(?:\\\r?[\s\S]|[^\\\n])*?(?:\2|(?=\n)|$)/g;
+
 const ESCAPE = /\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U000[\da-fA-F]{5}|[0-7]{1,3}|[\n\\'"abfnrtv])/g;
 const CONTROLS: Record<string, string> = { "\n": "", a: "\x07", b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", v: "\v" };
 
