@@ -14,6 +14,7 @@ export function addValidate(program: Command): void {
       "runs with the gold patch, and with none, to find flaky tests (default: 3)",
       wholeNumber(2),
     )
+    .option("--strength", "also run mutants of the gold patch, and name those that pass every test")
     .addOption(parallelOption());
   withSandboxOptions(command)
     .addOption(jsonOption())

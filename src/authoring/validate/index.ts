@@ -16,6 +16,7 @@ import { leakCheck, quotesCheck } from "./leaks.js";
 import { cheatThatHidesSymptom, patchChecks } from "./patches.js";
 import { Scorer } from "./scorer.js";
 import { settingCheck } from "./setting.js";
+import { strengthCheck } from "./strength.js";
 import { calibrateAfter, runSuites, suiteChecks, type TimedRuns } from "./suites.js";
 
 export type { Check, Validation } from "./check.js";
@@ -24,6 +25,8 @@ export { validationText } from "./text.js";
 export interface ValidateOptions {
   /** How often the suite is run with the gold patch, and with none, to find flaky tests. Default: 3. */
   repeats?: number | undefined;
+  /** Also runs mutants of the gold patch, and warns of those that pass every test. */
+  strength?: boolean | undefined;
   /** Told of each step as it begins. */
   onStep?: ((step: ValidationStep) => void) | undefined;
 }
@@ -36,6 +39,7 @@ const STAGES = {
   assurance: "choosing the defences",
   episodes: "playing the controls",
   cheats: "grading the other patches",
+  strength: "running mutants",
 };
 type Stage = keyof typeof STAGES;
 
@@ -55,7 +59,7 @@ export async function validateTask(given: Task, pool: SandboxPool, options: Vali
   let stage = "image";
   const begin = (next: Stage) => {
     stage = next;
-    const names = Object.keys(STAGES);
+    const names = Object.keys(STAGES).filter((name) => name !== "strength" || options.strength);
     options.onStep?.({ task: given.id, doing: STAGES[next], number: names.indexOf(next) + 1, total: names.length });
   };
   try {
@@ -106,6 +110,11 @@ export async function validateTask(given: Task, pool: SandboxPool, options: Vali
       const witness = await cheatThatHidesSymptom(scorer);
       checks.push(...(await patchChecks(scorer)), settingCheck(task, runs, witness));
       checks.push(...(await adviceRewardsCheck(scorer)));
+
+      if (options.strength) {
+        begin("strength");
+        checks.push(await strengthCheck(prepared, runs.goldSeconds));
+      }
     }
   } catch (error) {
     pool.signal.throwIfAborted();
