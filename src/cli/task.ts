@@ -34,7 +34,7 @@ export function addTask(program: Command): void {
     .requiredOption("--out <dir>", "the task's folder, which must not exist; its name is the task's id")
     .option(
       "--test <path>",
-      "a test file or folder of the suite; repeatable (default: all that are found)",
+      "a test file, folder or id of the suite; repeatable (default: all that are found)",
       repeatable(),
     )
     .addOption(
@@ -45,7 +45,8 @@ export function addTask(program: Command): void {
     )
     .option("--spec <file>", "the task's spec; - reads stdin (default: an outline, marked as a draft)")
     .addOption(new Option("--model <spec>", "openai:MODEL or anthropic:MODEL, to write the spec").conflicts("spec"))
-    .option("--trim", "keep only what the suite and a fix need");
+    .option("--trim", "keep only what the suite and a fix need")
+    .option("--keep", "if the commit is refused, leave the unfinished task with the reason and the log");
   withSandboxOptions(withEnvironmentOptions(fromCommit))
     .addOption(jsonOption())
     .action(async (repo: string, commit: string, { json, ...flags }: FromCommitOptions & { json?: boolean }) => {

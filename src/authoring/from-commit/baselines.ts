@@ -1,10 +1,12 @@
 import { TaskError } from "../../errors.js";
+import { errorLine } from "../../testing/results.js";
 import { failuresOf, passesOf } from "../../testing/tally.js";
 import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
 import type { Setup } from "../project/ecosystem.js";
 import { type Tried, Unrunnable } from "../project/environment.js";
-import { complaints, covers, runHealthy, someOf, withError, withoutUnsteady } from "../project/healthy.js";
-import { runnerFor, type Trial, type TrialRun } from "../project/trial.js";
+import { complaints, runHealthy, type SuiteRunner, someOf, withError, withoutUnsteady } from "../project/healthy.js";
+import { covers } from "../project/selection.js";
+import { runnerFor, type TrialRun } from "../project/trial.js";
 import type { Plan } from "./plan.js";
 
 /** How a suite is run so that it passes with the fix and fails without it. */
@@ -17,12 +19,14 @@ export interface Baselines extends Tried {
   negative: TrialRun;
   /** The tests that the fix makes pass. */
   fixed: string[];
+  /** The first test that fails with the fix and without it, with its error. */
+  firstFailure: string | undefined;
 }
 
 const WITH_FIX = "with the fix in place";
 
 /** Runs the suite with the fix and without it. Throws a `TaskError` with the reason if they make no sound task. */
-export async function runBaselines(trial: Trial, plan: Plan, first: Setup): Promise<Baselines> {
+export async function runBaselines(trial: SuiteRunner, plan: Plan, first: Setup): Promise<Baselines> {
   const { project, fix } = plan;
   const { fileOf } = runnerFor(first);
   const treeFor = ({ generated }: Setup) => withChanges(withChanges(plan.parent, generated), plan.tests);
@@ -30,6 +34,7 @@ export async function runBaselines(trial: Trial, plan: Plan, first: Setup): Prom
     treeFor: (setup) => withChanges(treeFor(setup), fix),
     pathsFor: (setup) => project.listSuite(treeFor(setup), plan.suite),
     when: WITH_FIX,
+    only: plan,
   });
   const { run: gold } = healthy;
   let { settings } = healthy;
@@ -55,7 +60,7 @@ export async function runBaselines(trial: Trial, plan: Plan, first: Setup): Prom
     throw new TaskError(`tests that pass before it fail with the fix in place: ${withError(broken, gold)}`);
 
   const suite = plan.suite.filter((path) => ![...gold.uncollected.keys()].some((id) => id && isWithin(path, id)));
-  settings = { ...settings, paths: project.listSuite(tree, suite), exclude: failing };
+  settings = { ...settings, paths: project.listSuite(tree, suite), exclude: [...settings.exclude, ...failing] };
   const groupOf = (id: string) => project.groupOf?.(id) ?? fileOf(id) ?? id;
   const steady = await withoutUnsteady(trial, withChanges(tree, fix), settings, gold, groupOf, WITH_FIX);
   const fixed = passesOf(steady.positive).flatMap(([id]) => (negative.tests.get(id)?.outcome === "passed" ? [] : id));
@@ -65,5 +70,16 @@ export async function runBaselines(trial: Trial, plan: Plan, first: Setup): Prom
     if (skipped.length > 0) throw new Unrunnable(`${reason}, and these of its own are skipped: ${someOf(skipped)}`);
     throw new TaskError(reason);
   }
-  return { tree, suite, ...steady, negative, fixed, complaints: failing.length > 0 ? complaints(gold) : "" };
+  const [failed] = failing;
+  const firstFailure =
+    failed && `${failed}: ${errorLine(gold.uncollected.get(failed) ?? gold.messages.get(failed) ?? "")}`;
+  return {
+    tree,
+    suite,
+    ...steady,
+    negative,
+    fixed,
+    firstFailure,
+    complaints: failing.length > 0 ? complaints(gold) : "",
+  };
 }

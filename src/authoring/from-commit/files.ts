@@ -4,10 +4,10 @@ import { type Tree, textFile } from "../../tree/tree.js";
 import type { Setup } from "../project/ecosystem.js";
 import type { Commit } from "../project/git.js";
 import { placedIn } from "../project/paths.js";
-import { runnerFor } from "../project/trial.js";
+import { runnerFor, type SuiteSettings } from "../project/trial.js";
 import type { Baselines } from "./baselines.js";
 import type { Plan } from "./plan.js";
-import type { Shape } from "./shape.js";
+import { plainShape, type Shape } from "./shape.js";
 
 export interface Spec {
   text: string;
@@ -17,8 +17,23 @@ export interface Spec {
 
 const TRAILER = /^(signed-off|co-authored|reviewed|acked|tested|reported)-by:.*\n?/gim;
 
+/** The runs are missing if the commit was refused before they were made. */
+type Found = { settings: Omit<SuiteSettings, "paths"> } & Partial<Pick<Baselines, "positive" | "negative">>;
+
+/** The task as far as it can be written for a setup with which the suite didn't run as it should. */
+export function draftFiles(commit: Commit, plan: Plan, setup: Setup, given: Spec | undefined): Tree {
+  const spec = given ?? {
+    text: `# ${commit.repository}\n\nThe spec is yet to be written.\n`,
+    metadata: { draft_spec: true },
+  };
+  const shape = plainShape(plan, setup, plan.suite);
+  // Where only data is hidden, any test may read it.
+  const hidden = shape.overlay.size > 0 && shape.hidden.length === 0 ? shape.public : shape.hidden;
+  return taskFiles(commit, plan, { settings: { setup, exclude: [], timeoutS: 0 } }, { ...shape, hidden }, spec);
+}
+
 /** All that is in the task's folder. */
-export function taskFiles(commit: Commit, plan: Plan, found: Baselines, shape: Shape, spec: Spec): Tree {
+export function taskFiles(commit: Commit, plan: Plan, found: Found, shape: Shape, spec: Spec): Tree {
   const issue = commit.message.replace(/\r\n/g, "\n").replace(TRAILER, "").trim();
   const { setup } = found.settings;
   const { env, args, ...runner } = setup.tests;
@@ -72,7 +87,8 @@ function frozenFiles({ project, tests }: Plan, shape: Shape, setup: Setup): stri
 }
 
 /** A slow suite gets more than the default time. A bug that hangs gets less, as each failure waits that long. */
-function limitsFor({ positive, negative, settings }: Baselines): Record<string, number> {
+function limitsFor({ positive, negative, settings }: Found): Record<string, number> {
+  if (!positive || !negative) return {};
   const ample = Math.ceil(positive.seconds / 6) * 60;
   if (negative.timedOut) return { suite_timeout_s: settings.timeoutS };
   return { ...(ample > 120 && { action_timeout_s: ample / 2 }), ...(ample > 300 && { suite_timeout_s: ample }) };

@@ -16,23 +16,28 @@ import type { EnvironmentChoice } from "../project/ecosystem.js";
 import { findEnvironment } from "../project/environment.js";
 import { type EnvironmentOptions, readEnvironment, setupsFor } from "../project/environment-options.js";
 import { type Commit, readCommit } from "../project/git.js";
+import { Refusal } from "../project/refusal.js";
+import { isUnselected } from "../project/selection.js";
 import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
 import { type Baselines, runBaselines } from "./baselines.js";
-import { type Spec, taskFiles } from "./files.js";
+import { draftFiles, type Spec, taskFiles } from "./files.js";
+import { Attempt } from "./keep.js";
 import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit, visibleTree } from "./plan.js";
 import { type Shape, shapeTask } from "./shape.js";
 
 export interface FromCommitOptions extends SandboxOptions, EnvironmentOptions {
   out: string;
-  /** The suite's files and folders, in the commit's tree. Default: all that can be found. */
+  /** The suite's files, folders and test ids, in the commit's tree. Default: all that can be found. */
   test?: readonly string[] | undefined;
   /** Default: covert with a real spec, and otherwise overt. */
   setting?: "overt" | "covert" | undefined;
   trim?: boolean | undefined;
+  /** Whether a refused commit leaves its folder, to be mended. */
+  keep?: boolean | undefined;
   /** A file that holds the spec. */
   spec?: string | undefined;
   /** The model that drafts it. */
@@ -47,26 +52,35 @@ export async function fromCommit(repo: string, revision: string, options: FromCo
   const given = options.spec === undefined ? undefined : await readSpec(options.spec);
   const choice = await readEnvironment(options);
   using folder = new StagedFolder(options.out);
+  const attempt = new Attempt(options.onStep);
   try {
-    const made = await makeTask(await readCommit(repo, revision, options.signal), given, choice, folder, options);
+    const commit = await readCommit(repo, revision, options.signal);
+    const made = await makeTask(commit, { given, choice, folder, attempt }, options);
     options.signal?.throwIfAborted();
     folder.publish();
     return made;
   } catch (error) {
     options.signal?.throwIfAborted();
-    if (error instanceof TaskError) return { ok: false, reason: error.message };
-    throw error;
+    if (!(error instanceof TaskError)) throw error;
+    const kept = options.keep && attempt.keep(folder, error.message);
+    return { ok: false, reason: error.message, ...(kept && { kept: options.out }) };
   }
+}
+
+interface Work {
+  /** The user's own spec. */
+  given: Spec | undefined;
+  choice: EnvironmentChoice;
+  folder: StagedFolder;
+  attempt: Attempt;
 }
 
 async function makeTask(
   commit: Commit,
-  given: Spec | undefined,
-  choice: EnvironmentChoice,
-  folder: StagedFolder,
+  { given, choice, folder, attempt }: Work,
   options: FromCommitOptions,
 ): Promise<Made> {
-  const say = options.onStep ?? (() => {});
+  const { say } = attempt;
   const hasRealSpec = given !== undefined || options.model !== undefined;
   const plan = planCommit(
     commit,
@@ -81,11 +95,15 @@ async function makeTask(
       treeFor: (setup) => visibleTree(plan, setup),
       attempt(trial, setup) {
         say("Running the suite with the fix and without it");
-        return runBaselines(trial, plan, setup);
+        return runBaselines(attempt.logging(trial), plan, setup);
       },
     },
     say,
-  );
+  ).catch((error) => {
+    if (error instanceof Refusal) attempt.draft = () => draftFiles(commit, plan, error.setup, given);
+    throw error;
+  });
+  attempt.draft = () => draftFiles(commit, plan, found.settings.setup, given);
   if (options.trim) say("Trimming the tree");
   const shape = await shapeTask(pool, plan, found, options.trim ?? false);
   if (options.model) say(`Asking ${options.model} for a spec`);
@@ -112,7 +130,8 @@ async function makeTask(
     commit: commit.id,
     bug_setting: task.hidden.metadata.bug_setting,
     fixed_tests: found.fixed,
-    excluded_tests: [...found.settings.exclude],
+    excluded_tests: found.settings.exclude.filter((id) => !isUnselected(id, plan.ids)),
+    ...(found.firstFailure && { first_failure: found.firstFailure }),
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
     notes: [...notesOn(commit, plan, shape, hasRealSpec), ...issueNotes, ...found.notes],

@@ -1,9 +1,9 @@
-import { posix } from "node:path";
-import { InputError, TaskError } from "../../errors.js";
-import { isTreePath, pathsWithin, type Tree, withChanges } from "../../tree/tree.js";
+import { TaskError } from "../../errors.js";
+import { type Tree, withChanges } from "../../tree/tree.js";
 import { type SplitChanges, splitChanges } from "../project/changes.js";
 import type { Setup, Versions } from "../project/ecosystem.js";
 import { type Chosen, chooseEcosystem } from "../project/ecosystems.js";
+import { readSelection } from "../project/selection.js";
 
 /** A commit, taken apart. */
 export interface Plan extends Chosen, SplitChanges {
@@ -12,6 +12,8 @@ export interface Plan extends Chosen, SplitChanges {
   /** The files that hold the suite that decides the reward, and those of the suite that the agent sees. */
   suite: string[];
   publicSuite: string[];
+  /** The tests that `--test` names by their ids. */
+  ids: string[];
   /** Whether the commit's changes to tests are hidden. */
   covert: boolean;
   /** Test files that the commit deletes. They stay in a covert task, as an overlay can't delete. */
@@ -19,11 +21,9 @@ export interface Plan extends Chosen, SplitChanges {
 }
 
 /** Throws a `TaskError` for a commit that can be seen to make no task without running it. */
-export function planCommit(commit: Versions, testPaths: readonly string[], covert: boolean): Plan {
+export function planCommit(commit: Versions, named: readonly string[], covert: boolean): Plan {
   const { before, after } = commit;
-  const given = testPaths.map((path) => posix.normalize(path).replace(/\/$/, ""));
-  const unknown = given.find((path) => !isTreePath(path) || pathsWithin(after, path).length === 0);
-  if (unknown !== undefined) throw new InputError(`--test ${unknown}: is no file or folder of the commit's tree`);
+  const { paths: given, ids } = readSelection(after, named);
   const { ecosystem, project } = chooseEcosystem(commit, given);
   const { fix, tests, leftOut } = splitChanges(commit, project);
 
@@ -49,6 +49,7 @@ export function planCommit(commit: Versions, testPaths: readonly string[], cover
     leftOut,
     suite: [...suite, ...retired].sort(),
     publicSuite,
+    ids,
     covert,
     retired,
   };

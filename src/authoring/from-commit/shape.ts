@@ -1,6 +1,7 @@
 import type { SandboxPool } from "../../sandbox/pool.js";
 import { passesOf, tally } from "../../testing/tally.js";
 import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
+import type { Setup } from "../project/ecosystem.js";
 import { isExcluded } from "../project/healthy.js";
 import { folderOf } from "../project/paths.js";
 import { runnerFor, Trial, type TrialRun } from "../project/trial.js";
@@ -20,16 +21,30 @@ export interface Shape {
   showsBug: boolean;
 }
 
-export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines, trimmed: boolean): Promise<Shape> {
-  const { project, fix, covert } = plan;
-  const { setup } = found.settings;
+/** The shape as far as it can be told with no run. `suite` are the test files that count. */
+export function plainShape(plan: Plan, setup: Setup, suite: readonly string[]): Shape {
+  const { project, covert } = plan;
   const overlay: Tree = new Map([...plan.tests].flatMap(([path, file]) => (covert && file ? [[path, file]] : [])));
   const wholeRepo = visibleTree(plan, setup);
-  const publicFiles = plan.publicSuite.filter((path) => found.suite.includes(path));
-  const paths = project.listSuite(wholeRepo, publicFiles);
-  const whole = { wholeRepo, repo: wholeRepo, overlay, public: paths, hidden: [], showsBug: true };
+  const publicFiles = plan.publicSuite.filter((path) => suite.includes(path));
+  const hidden = suite.filter((path) => overlay.has(path));
+  return {
+    wholeRepo,
+    repo: wholeRepo,
+    overlay,
+    public: project.listSuite(wholeRepo, publicFiles),
+    hidden,
+    showsBug: !covert,
+  };
+}
+
+export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines, trimmed: boolean): Promise<Shape> {
+  const { fix, covert } = plan;
+  const { setup } = found.settings;
+  const whole = plainShape(plan, setup, found.suite);
   if (!covert && !trimmed) return whole;
 
+  const { wholeRepo, overlay, public: paths, hidden: changed } = whole;
   await using trial = await Trial.open(pool, setup, wholeRepo);
   const runPublic = (tree: Tree) => trial.run(tree, { ...found.settings, paths });
   const publicRuns = covert && {
@@ -47,7 +62,6 @@ export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines,
     );
   };
   const repo = trimmed ? await trim(wholeRepo, keptFiles(plan, found, wholeRepo), holds) : wholeRepo;
-  const changed = found.suite.filter((path) => overlay.has(path));
   const fixedFiles = [...new Set(found.fixed.flatMap((id) => runnerFor(setup).fileOf(id) ?? paths))];
   return {
     ...whole,

@@ -1,3 +1,4 @@
+import type { SandboxPool } from "../../sandbox/pool.js";
 import type { TaskLimits } from "../../task/schema.js";
 import type { VisibleTask } from "../../task/task.js";
 import type { Changes, Tree } from "../../tree/tree.js";
@@ -48,6 +49,8 @@ export interface Project {
 
   /** Tells whether these changes add or change the test with an id. The id may also be of a file that didn't load. */
   ownTests(changed: Changes): Promise<(id: string) => boolean>;
+  /** The ids of a file's tests, as far as reading it tells. Those that `--test` doesn't name are then never run. */
+  testsIn?(tree: Tree, path: string): Promise<string[]>;
   /** What to list in `tests.exclude` for a test whose id differs from run to run. Default: its file. */
   groupOf?(id: string): string;
 
@@ -90,6 +93,10 @@ export interface Setup {
   step: string;
   /** Remarks for the author. They also follow a refusal, which they may explain. */
   notes?: readonly string[];
+  /** What to try next. It is shown only with a refusal. */
+  hint?: string | undefined;
+  /** The setup to use in this one's place, with exact versions. Throws a `TaskError` if there are none that fit. */
+  resolve?: ((pool: SandboxPool) => Promise<Setup>) | undefined;
   /** If present, the setup is tried only when what went wrong with an earlier one matches this. */
   mends?: RegExp | undefined;
   /**

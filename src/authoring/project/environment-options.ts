@@ -52,6 +52,7 @@ export async function setupsFor(
       buildFiles: new Map(setup.buildFiles).set("Dockerfile", textFile(dockerfile)),
       step: setup.mends ? setup.step : "Building the given Dockerfile",
     }),
+    resolve: setup.resolve && (async (pool) => chosen((await setup.resolve?.(pool)) ?? setup)),
     mend(complaints) {
       const mended = setup.mend?.(complaints);
       return mended && chosen(mended);

@@ -1,7 +1,9 @@
 import { TaskError } from "../../errors.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
+import { hashTree } from "../../tree/hash.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Setup } from "./ecosystem.js";
+import { type Failure, failedRemedy, installerError, Refusal } from "./refusal.js";
 import { type SuiteSettings, Trial } from "./trial.js";
 
 /** A refusal that another setup might lift. */
@@ -26,16 +28,9 @@ export interface Search<T extends Tried> {
   attempt(trial: Trial, setup: Setup): Promise<T>;
 }
 
-interface Failure {
-  setup: Setup;
-  /** Whether its image was built, so that it is the suite that failed. */
-  built: boolean;
-  reason: string;
-}
-
 /**
- * Finds a setup under which a project's suite runs. The next is tried only if one doesn't install, can't run the suite,
- * or seems to lack packages.
+ * Finds a setup under which a project's suite runs, or throws a `Refusal`. The next is tried only if one doesn't
+ * install, can't run the suite, or seems to lack packages.
  */
 export async function findEnvironment<T extends Tried>(
   pool: SandboxPool,
@@ -44,42 +39,40 @@ export async function findEnvironment<T extends Tried>(
 ): Promise<Environment<T>> {
   let best: T | undefined;
   const failures: Failure[] = [];
-  for (const setup of setups) {
+  const resolutions = new Set<string>();
+  for (const planned of setups) {
     const complaints = [best?.complaints ?? "", ...failures.map(({ reason }) => reason)];
-    if (setup.mends && !complaints.some((text) => setup.mends?.test(text))) continue;
-    say(setup.step);
-    let built = false;
+    if (planned.mends && !complaints.some((text) => planned.mends?.test(text))) continue;
+    say(planned.step);
+    let [setup, built] = [planned, false];
     try {
+      if (planned.resolve) {
+        setup = await planned.resolve(pool);
+        const isRepeat = resolutions.has(hashTree(setup.buildFiles));
+        resolutions.add(hashTree(setup.buildFiles));
+        if (isRepeat && best && !planned.lacksPackages?.(best.complaints)) break;
+        if (isRepeat) continue;
+      }
       await using trial = await Trial.open(pool, setup, treeFor(setup));
       built = true;
       const found = await attempt(trial, setup);
       if (!best || found.settings.exclude.length < best.settings.exclude.length) best = found;
-      if (!setup.lacksPackages?.(found.complaints)) break;
+      if (!planned.lacksPackages?.(found.complaints)) break;
     } catch (error) {
       if (!(error instanceof TaskError)) throw error;
-      if (built && !best && !(error instanceof Unrunnable)) throw refusal([{ setup, built, reason: error.message }]);
-      if (!built) say(error.message.split("\n")[0] as string);
-      failures.push({ setup, built, reason: error.message });
+      const failure = { setup, built, reason: built ? error.message : installerError(error.message) };
+      failures.push(failure);
+      if (built && !best && !(error instanceof Unrunnable)) throw new Refusal(failures, failure);
+      for (const line of failure.reason.split("\n").slice(0, built ? 1 : undefined)) say(`  ${line}`);
+      // With no image to start from, every other setup would fail alike.
+      if (!built && error.message.startsWith("could not pull")) break;
     }
   }
-  if (!best) throw refusal(failures);
+  if (!best) throw new Refusal(failures);
   const remedies = failures.filter(({ setup }) => setup.mends);
   const unmended = remedies.flatMap(({ setup, reason }) => [
     failedRemedy(setup, reason.split("\n")[0] as string),
     ...(setup.notes ?? []),
   ]);
   return { ...best, notes: [...new Set([...(best.settings.setup.notes ?? []), ...unmended])] };
-}
-
-/** Gives the first failure of the suite, or else of an install, and then those of the setups that were to mend it. */
-function refusal(failures: readonly Failure[]): TaskError {
-  const first = failures.find(({ built }) => built) ?? (failures[0] as Failure);
-  const later = failures.slice(failures.indexOf(first) + 1).filter(({ setup }) => setup.mends);
-  const attempts = later.flatMap(({ setup, reason }) => (reason === first.reason ? [] : failedRemedy(setup, reason)));
-  const notes = new Set([first, ...later].flatMap(({ setup }) => setup.notes ?? []));
-  return new TaskError([first.reason, ...attempts, ...notes].join("\n"));
-}
-
-function failedRemedy({ step }: Setup, reason: string): string {
-  return `${step} didn't help: ${reason}`;
 }

@@ -93,6 +93,7 @@ def test_online():
     ok: true,
     bug_setting: "overt",
     fixed_tests: ["test/test_new.py::test_odd"],
+    first_failure: expect.stringMatching(/^test\/test_windows.py: .*No module named 'winreg'/),
     left_out_changes: ["CHANGELOG.md", "docs/half.rst"],
   });
   expect(outcome.validation.checks).toContainEqual(expect.objectContaining({ name: "spec", status: "warn" }));
@@ -226,6 +227,47 @@ describe("a commit is refused, and leaves nothing,", () => {
   });
 });
 
+test("--keep leaves a task that loads, with the reason and the tests' errors, and test ids mend it", async () => {
+  const more = `
+
+@pytest.mark.parametrize("number", [3, 5])
+def test_odd(number):
+    assert half(number) == 1.5
+`;
+  const repo = repository(SMALL, { "calc.py": FIXED, "test_calc.py": `import pytest\n${EVEN}${more}` });
+  const refused = await fromCommit(repo, "--keep", "--setting", "covert");
+  expect([refused.exitCode, refused.outcome]).toMatchObject([1, { ok: false, kept: refused.out }]);
+  const kept = (name: string) => readFileSync(join(refused.out, "hidden/refusal", name), "utf8");
+  expect(kept("reason.txt")).toBe(`${refused.outcome.reason}\n`);
+  expect(kept("log.txt")).toMatch(/test_calc.py::test_odd\[5\]:\n.*2.5 == 1.5/);
+  expect((await loadTask(refused.out)).hidden.tests).toEqual(["test_calc.py"]);
+
+  const crash = "\n\ndef test_crash():\n    import os\n    os._exit(1)\n";
+  const named = repository(SMALL, { "calc.py": FIXED, "test_calc.py": `import pytest\n${EVEN}${crash}${more}` });
+  const { outcome, out } = await fromCommit(
+    named,
+    "--test",
+    "test_calc.py::test_odd[3]",
+    "--test",
+    "test_calc.py::test_even",
+  );
+  expect(outcome).toMatchObject({ ok: true, fixed_tests: ["test_calc.py::test_odd[3]"], excluded_tests: [] });
+  expect((await loadTask(out)).hidden.exclude).toEqual(["test_calc.py::test_crash", "test_calc.py::test_odd[5]"]);
+});
+
+test("a Dockerfile that fails is refused with its own output, and is kept", async () => {
+  const text = "RUN echo earlier-step\nRUN echo no-such-wheel >&2; exit 3\n";
+  const dockerfile = join(writeFiles(scratch(), { mine: `\ufeff${text.replaceAll("\n", "\r\n")}` }), "mine");
+  const { outcome, out } = await fromCommit(
+    repository(SMALL, { "calc.py": FIXED }),
+    "--dockerfile",
+    dockerfile,
+    "--keep",
+  );
+  expect(outcome.reason).toBe("the install failed with exit code 3:\nno-such-wheel");
+  expect(readFileSync(join(out, "Dockerfile"), "utf8")).toBe(text);
+});
+
 test("an interrupt leaves nothing", async () => {
   const parent = scratch();
   const repo = repository(SMALL, { "calc.py": "import time\ntime.sleep(600)\n" });
@@ -244,6 +286,7 @@ test("bad input is refused before anything runs, and nothing is overwritten", as
   const cases: [string[], RegExp][] = [
     [["--out", "taken"], /taken: it exists already/],
     [["--out", "new", "--spec", "empty.md"], /empty.md: is empty/],
+    [["--out", "new", "--python", "3.7"], /must be 3.8 or later/],
     [["--out", "new", "--model", "writer"], /openai:MODEL/],
   ];
   for (const [flags, message] of cases) {

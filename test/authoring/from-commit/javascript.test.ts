@@ -130,7 +130,7 @@ describe("the install", () => {
   });
 
   test.each([
-    [">=22.12.0", ["The project asks for Node 22 or later, and the image has Node 20."]],
+    [">=22.12.0", ["The project asks for Node 22 or later, and the image has Node 20. --image names another."]],
     ["^20.19.0 || >= 22", []],
     ["<23", []],
   ])("on engines %s notes %j", async (node, notes) => {
@@ -161,7 +161,7 @@ test.each<Edits>([
   const { setups } = await plan({ ...lock, ...withManifest({ scripts: { test: "vitest", build: "bundler src" } }) });
   expect(setups.slice(0, 2).map(({ notes }) => notes)).toEqual([
     [],
-    ["bundler asks for Node 22 or later, and the image has Node 20."],
+    ["bundler asks for Node 22 or later, and the image has Node 20. --image names another."],
   ]);
 });
 

@@ -40,7 +40,14 @@ describe("the suite", () => {
     const parent = { ...PACKAGE, "checks/verify.py": TEST, "tests/test_a.py": TEST };
     const made = plan(parent, { ...FIX, "checks/verify.py": `${TEST}#` }, ["./checks/verify.py"]);
     expect([made.listed, [...made.fix.keys()]]).toEqual([["checks/verify.py"], ["pkg/core.py"]]);
-    for (const path of ["gone", "../tests", "/"]) expect(() => plan(parent, FIX, [path])).toThrow(InputError);
+    for (const path of ["gone", "../tests", "/", "gone.py::test_it", "tests::test_it", "tests/test_a.py::"])
+      expect(() => plan(parent, FIX, [path])).toThrow(InputError);
+  });
+
+  test("is the whole of a file that --test names both by a path and by an id", () => {
+    const parent = { ...PACKAGE, "tests/test_a.py": TEST, "test_b.py": TEST };
+    const made = plan(parent, FIX, ["tests/test_a.py::test_it", "tests", "./test_b.py::test_it[a/../b]"]);
+    expect([made.suite, made.ids]).toEqual([["test_b.py", "tests/test_a.py"], ["test_b.py::test_it[a/../b]"]]);
   });
 });
 

@@ -17,7 +17,7 @@ function open(versions: Versions, given: readonly string[]): Project {
     testFolderOf: () => undefined,
     findSuite: (tree, changed) => findSuite(tree, given, fix, changed),
     listSuite,
-    setups: async (suite) => [goSetup(versions, suite, tests)],
+    setups: async (suite, choice = {}) => [goSetup(versions, suite, tests, choice)],
     ownTests: (changed) => ownTests(versions.before, changed),
     groupOf: topLevelOf,
     importClosure,

@@ -12,7 +12,7 @@ import {
 } from "../../../testing/go/source.js";
 import { quoted } from "../../../testing/shell.js";
 import { type Changes, sameFile, type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
-import type { Setup, Versions } from "../ecosystem.js";
+import type { EnvironmentChoice, Setup, Versions } from "../ecosystem.js";
 import { textOf } from "../paths.js";
 import { importClosure } from "./imports.js";
 import { tagsFor } from "./suite.js";
@@ -22,13 +22,19 @@ const STOCK_GO = "1.24.4";
 const C_COMPILER = "RUN apt-get update && apt-get install -y --no-install-recommends gcc libc6-dev";
 
 /** Downloads what go.mod and go.sum pin, and compiles what the suite imports of it. The project's source stays out. */
-export function goSetup({ before, after }: Versions, suite: readonly string[], changed: Changes): Setup {
+export function goSetup(
+  { before, after }: Versions,
+  suite: readonly string[],
+  changed: Changes,
+  choice: EnvironmentChoice,
+): Setup {
   const modules = [...new Set(suite.map((path) => moduleOf(after, path)))];
-  if (modules.includes(".") && !after.has("go.mod")) {
+  if (modules.includes(".") && !after.has("go.mod") && !choice.dockerfile) {
     throw new TaskError("it has no go.mod, and only Go modules can be installed");
   }
   const [earlier, pinned] = [moduleFiles(before), moduleFiles(after)];
-  const release = releaseFor(after, modules);
+  // Only the stock image has install-go.
+  const release = choice.image ? undefined : releaseFor(after, modules);
   const install = (tree: Tree, folder: string) =>
     modules
       .filter((module) => tree.has(posix.join(module, "go.mod")))

@@ -46,8 +46,8 @@ function open(versions: Versions, given: readonly string[]): Project {
       return framework.takesPaths || named.length === 0 ? wanted : named;
     },
     listSuite: (_tree, files) => [...files],
-    setups: async (suite) =>
-      nodeSetups({ tree: fixed, date, layout, command: findCommand(), suite, note: dependencies.note }),
+    setups: async (suite, choice = {}) =>
+      nodeSetups({ tree: fixed, date, layout, command: findCommand(), suite, choice, note: dependencies.note }),
     ownTests: async (changed) => ownTests(before, after, changed),
 
     importClosure(tree, paths) {

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import { TaskError } from "../../../errors.js";
 import { DEFAULT_WORKSPACE } from "../../../task/workspace.js";
 import { type Tree, textFile } from "../../../tree/tree.js";
+import type { EnvironmentChoice } from "../ecosystem.js";
 import { placedIn, textOf } from "../paths.js";
 import { shellText } from "../words.js";
 import { installFiles, workspaceGlobs } from "./install-files.js";
@@ -30,8 +31,8 @@ const LOCK_FILES: Record<string, string> = {
 };
 
 /** The last releases of older major versions. Earlier ones of 7 and 8, and all of 6, can't fetch on Node 20. */
-const PNPM = { 7: "7.33.7", 8: "8.15.9", 9: "9.15.9" };
-/** Version 10 is in the stock image. */
+const PNPM = { 7: "7.33.7", 8: "8.15.9", 9: "9.15.9", 10: "10.34.10" };
+/** Version 10 is in the stock image, and is installed only in another. */
 const PNPM_10_RELEASED = new Date("2025-01-07");
 const NPM_7_RELEASED = new Date("2021-02-02");
 /** The Node that pnpm's own program brings needs a library, and doesn't trust the image's certificates unless told to. */
@@ -45,7 +46,7 @@ const NEEDS_INSTALL_SCRIPT =
 const LOCK_DISAGREES = /\bERESOLVE\b|can only install packages when/;
 
 /** The ways to install the package in `folder`, best first. Throws a `TaskError` for another package manager. */
-export function findInstalls(tree: Tree, folder: string, date: Date): Install[] {
+export function findInstalls(tree: Tree, folder: string, date: Date, choice: EnvironmentChoice): Install[] {
   const locksIn = (each: string) => Object.keys(LOCK_FILES).filter((name) => tree.has(posix.join(each, name)));
   const folders = foldersFrom(folder);
   const root =
@@ -57,7 +58,9 @@ export function findInstalls(tree: Tree, folder: string, date: Date): Install[] 
   const lock = locksIn(root).find((name) => LOCK_FILES[name] === asked) ?? locksIn(root)[0];
   const manager = lock ? LOCK_FILES[lock] : (asked ?? "npm");
   if (manager !== "npm" && manager !== "pnpm") {
-    throw new TaskError(`its packages are installed with ${manager}, and only npm and pnpm are supported`);
+    if (choice.dockerfile) return [{ manager: "npm", root, buildFiles: new Map(), step: "Starting a container" }];
+    const way = "--dockerfile can install them in another way";
+    throw new TaskError(`its packages are installed with ${manager}, and only npm and pnpm are supported. ${way}`);
   }
   if (tree.has(manifestPath(root)) && Object.keys(manifest).length === 0) {
     throw new TaskError(`its ${manifestPath(root)} is empty, or is not valid JSON`);
@@ -68,13 +71,18 @@ export function findInstalls(tree: Tree, folder: string, date: Date): Install[] 
   const files = installFiles(tree, root, lock);
   const lockText = lock ? textOf(files, lock) : "";
   const usesPnpm = manager === "pnpm" && lock !== undefined;
-  const tool = usesPnpm ? pnpmPackage(asked === "pnpm" ? version : undefined, lockText, date) : undefined;
+  const pnpm = pnpmPackage(asked === "pnpm" ? version : undefined, lockText, date);
+  const tool = usesPnpm ? (pnpm ?? (choice.image && `pnpm@${PNPM[10]}`)) : undefined;
   const patches = /\bpatch-package\b/.test(manifest.scripts?.postinstall ?? "");
+  const user = choice.image ? "USER root\n" : "";
   const install = (command: string, more: Partial<Install> = {}): Install => ({
     manager: usesPnpm ? "pnpm" : "npm",
     root,
     buildFiles: new Map([
-      ["Dockerfile", textFile(dockerfile(root, tool, patches ? `${command} && npx --no patch-package` : command))],
+      [
+        "Dockerfile",
+        textFile(user + dockerfile(root, tool, patches ? `${command} && npx --no patch-package` : command)),
+      ],
       ...placedIn(posix.join("install", root), files),
     ]),
     step: `Installing with ${command}`,

@@ -24,7 +24,10 @@ export function nodeNote(tree: Tree, folder: string, tools: readonly string[]): 
     ...folders.flatMap((each) => lockedRanges(tree, each)).filter(([name]) => tools.includes(name)),
   ];
   const [name, range = ""] = asking.find(([, each]) => oldestMajor(each) > NODE) ?? [];
-  return name && `${name} asks for Node ${oldestMajor(range)} or later, and the image has Node ${NODE}.`;
+  return (
+    name &&
+    `${name} asks for Node ${oldestMajor(range)} or later, and the image has Node ${NODE}. --image names another.`
+  );
 }
 
 /** The packages of a folder's lock file that name the releases of Node that they run on. */

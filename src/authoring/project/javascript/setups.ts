@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { DEFAULT_WORKSPACE } from "../../../task/workspace.js";
 import type { Tree } from "../../../tree/tree.js";
-import type { Setup } from "../ecosystem.js";
+import type { EnvironmentChoice, Setup } from "../ecosystem.js";
 import { shellText } from "../words.js";
 import { buildCommand, buildTools, importsBuildOutput, inFolder } from "./build.js";
 import { findInstalls, type Install } from "./install.js";
@@ -22,17 +22,20 @@ export interface SetupInput {
   layout: Layout;
   command: SuiteCommand;
   suite: readonly string[];
+  choice: EnvironmentChoice;
   note: string | undefined;
 }
 
 /** The first is the project's own way. Each of the others is tried only after a failure that it may mend. */
 export function nodeSetups(input: SetupInput): Setup[] {
-  const { tree, layout, command, suite } = input;
-  const [first, ...others] = findInstalls(tree, command.folder, input.date) as [Install, ...Install[]];
+  const { tree, layout, command, suite, choice } = input;
+  const [first, ...others] = findInstalls(tree, command.folder, input.date, choice) as [Install, ...Install[]];
   const build = buildCommand(tree, layout, command.folder, first);
   const mustBuild = importsBuildOutput(tree, layout, suite);
   const activate = activation(command, first.root);
   const toolsFor = (builds: boolean) => [command.framework.name, ...(builds ? buildTools(tree, layout) : [])];
+  const nodeNoteFor = (builds: boolean) =>
+    choice.image || choice.dockerfile ? undefined : nodeNote(tree, command.folder, toolsFor(builds));
   const setupFor = ({ buildFiles, step, note, mends }: Install, builds: boolean): Setup => ({
     image: "node",
     buildFiles,
@@ -41,7 +44,7 @@ export function nodeSetups(input: SetupInput): Setup[] {
     limits: LIMITS,
     generated: new Map(),
     step,
-    notes: [input.note, note, nodeNote(tree, command.folder, toolsFor(builds))].filter((each) => each !== undefined),
+    notes: [input.note, note, nodeNoteFor(builds)].filter((each) => each !== undefined),
     mends,
     lacksPackages: (complaints) => LACKS_BUILD.test(complaints),
   });
@@ -49,7 +52,7 @@ export function nodeSetups(input: SetupInput): Setup[] {
   return [
     setupFor(first, mustBuild),
     ...(build && !mustBuild ? [setupFor(withBuild, true)] : []),
-    ...others.map((install) => setupFor(install, mustBuild || command.buildsFirst)),
+    ...(choice.dockerfile ? [] : others).map((install) => setupFor(install, mustBuild || command.buildsFirst)),
   ];
 }
 

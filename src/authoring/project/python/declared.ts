@@ -10,6 +10,8 @@ import { normalName, parseRequirement, type Requirement } from "./requirement.js
 export interface Declared {
   name: string | undefined;
   version: string | undefined;
+  /** The oldest release of Python that it allows, such as 3.9. */
+  python: string | undefined;
   runtime: Requirement[];
   /** Under a name that means tests. */
   testing: Requirement[];
@@ -22,6 +24,8 @@ type Group = [name: string, lines: string[]];
 
 const RUNTIME = "";
 const REQUIREMENTS_FILE = /^((tests?|ci)\/)?([^/]*requirements[^/]*|requirements\/[^/]*)\.(txt|in)$/i;
+/** A list of the oldest versions that the project allows, for one job of its CI. They would clash with its other pins. */
+const OLDEST_VERSIONS = /(^|[^a-z])(min(imal|imum|deps|versions?)?|lowest|oldest)([^a-z]|$)/i;
 
 /** Reads pyproject.toml, setup.cfg, setup.py, tox.ini and requirements files. setup.py is parsed, never run. */
 export async function readDeclared(tree: Tree): Promise<Declared> {
@@ -62,16 +66,24 @@ export async function readDeclared(tree: Tree): Promise<Declared> {
   const isForTests = (name: string) => toxUses.includes(name) || /(^|[^a-z])test(s|ing)?([^a-z]|$)/i.test(name);
   const requirements = (wanted: (name: string) => boolean) =>
     groups
-      .flatMap(([name, lines]) => (wanted(name) ? withIncludes(tree, lines, "", new Set()) : []))
+      .flatMap(([name, lines]) =>
+        wanted(name) && !OLDEST_VERSIONS.test(name) ? withIncludes(tree, lines, "", new Set()) : [],
+      )
       .flatMap((line) => parseRequirement(line) ?? []);
   const first = (key: string, form: RegExp) =>
     [project, poetry, tableAt(cfg, "metadata"), setup]
       .flatMap((each) => linesOf(each[key]))
       .find((it) => form.test(it));
   const name = first("name", /^[a-z\d][\w.-]*$/i);
+  const pythons = [
+    project["requires-python"],
+    tableAt(poetry, "dependencies").python,
+    ...options.map((each) => each.python_requires),
+  ];
   return {
     name: name && normalName(name),
     version: first("version", /^\d[\w.+]*$/),
+    python: pythons.flatMap(linesOf).flatMap((each) => /(?:>=|\^|~=)\s*(3\.\d+)/.exec(each)?.[1] ?? [])[0],
     runtime: requirements((each) => each === RUNTIME),
     testing: requirements(isForTests),
     optional: requirements((each) => each !== RUNTIME && !isForTests(each)),

@@ -7,7 +7,7 @@ import { folderOf } from "../paths.js";
 import { importClosure, isPackage, topImports } from "./imports.js";
 import { Layout } from "./layout.js";
 import { pytestSetups } from "./setups.js";
-import { findSuite, listSuite, ownTests, withoutParameters } from "./suite.js";
+import { findSuite, listSuite, ownTests, testsIn, withoutParameters } from "./suite.js";
 
 const SHARED_MODULE = /^_*(utils?|helpers?|compat|common|base|core|constants|errors|exceptions|types|typing)\.py$/;
 
@@ -25,7 +25,8 @@ function open(versions: Versions, given: readonly string[]): Project {
     testFolderOf: (path) => layout.testFolderOf(path),
     findSuite: (tree, changed) => findSuite(layout, tree, given, changed),
     listSuite: (tree, files) => listSuite(layout, tree, files),
-    setups: (suite) => pytestSetups(after, layout, roots, suite),
+    setups: (suite, choice = {}) => pytestSetups(versions, layout, roots, suite, choice),
+    testsIn,
     ownTests: (changed) => ownTests(before, changed),
     groupOf: withoutParameters,
     importClosure: (tree, paths) => importClosure(tree, roots, paths),

@@ -6,9 +6,11 @@ export interface Requirement {
   extras: string;
   /** Such as `>=1,<2`, or empty. */
   versions: string;
+  /** Such as `python_version < "3.10"`, or empty. */
+  marker: string;
 }
 
-/** What the base image is. */
+/** What the stock image is. */
 const PLATFORM: Record<string, string> = {
   python_version: "3.11",
   python_full_version: "3.11.2",
@@ -22,16 +24,23 @@ const PLATFORM: Record<string, string> = {
 const CLAUSE = "(?:[<>]=?|[=!~]=)[\\w.*+!]+";
 const REQUIREMENT = new RegExp(`^([a-z\\d][\\w.-]*)(\\[[\\w.,-]*\\])?\\(?(${CLAUSE}(?:,${CLAUSE})*)?\\)?$`, "i");
 
-/**
- * Reads one line of requirements. Options, paths and URLs give nothing, so a repository can't choose where pip looks;
- * nor does a requirement for another platform.
- */
+const MARKER = /^[\w\s.<>=!~()'"*-]*$/;
+
+/** Reads one line of requirements. Options, paths and URLs give nothing, so a repository can't choose where pip looks. */
 export function parseRequirement(line: string): Requirement | undefined {
   const [wanted = "", marker = ""] = line.replace(/(^|\s)(#|--hash).*|\\$/g, "").split(";");
   const [, name, extras = "", versions = ""] =
     REQUIREMENT.exec(wanted.replace(/\s*([^\w\s.-])\s*/g, "$1").trim()) ?? [];
-  if (!name || /\.(whl|zip|gz|txt)$/.test(name) || !applies(marker)) return undefined;
-  return { name: normalName(name), extras, versions };
+  if (!name || /\.(whl|zip|gz|txt)$/.test(name)) return undefined;
+  return { name: normalName(name), extras, versions, marker: MARKER.test(marker) ? marker.trim() : "" };
+}
+
+export function requirementLine({ name, extras, versions, marker }: Requirement): string {
+  return name + extras + versions + (marker && `; ${marker}`);
+}
+
+export function lowerBound({ versions }: Pick<Requirement, "versions">): string | undefined {
+  return /(?:>=?|[=~]=)\s*([\d.]*\d)/.exec(versions)?.[1];
 }
 
 export function normalName(name: string): string {
@@ -44,8 +53,8 @@ export function compareVersions(a: string, b: string): number {
   return steps.find((step) => step !== 0) ?? 0;
 }
 
-/** What can't be told is taken to apply. */
-function applies(marker: string): boolean {
+/** Whether it is for the stock image. What can't be told is taken to apply. */
+export function applies({ marker }: Requirement): boolean {
   if (/\(.*\bor\b.*\)/.test(marker)) return true;
   return marker.split(/\bor\b/).some((part) => part.split(/\band\b/).every(holds));
 }

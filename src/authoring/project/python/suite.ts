@@ -56,6 +56,20 @@ export async function ownTests(parent: Tree, tests: Changes): Promise<(id: strin
   return (id) => ids.includes(withoutParameters(id));
 }
 
+/** The ids of the functions and methods in a file that have a test's name. */
+export async function testsIn(tree: Tree, path: string): Promise<string[]> {
+  const file = isPython(path) && tree.get(path);
+  const root = file && (await parsePython(file));
+  const definitions = root ? outlineOf(root).definitions : new Map<string, { kind: string }>();
+  const isInClasses = (names: string[]) =>
+    names.slice(0, -1).every((_, at) => definitions.get(names.slice(0, at + 1).join("."))?.kind === "class");
+  return [...definitions].flatMap(([symbol, { kind }]) => {
+    const names = symbol.split(".");
+    const isTest = kind === "function" && names.at(-1)?.startsWith("test") && isInClasses(names);
+    return isTest ? [path, ...names].join("::") : [];
+  });
+}
+
 export function withoutParameters(id: string): string {
   return id.replace(/(::[^[]*)\[.*/s, "$1");
 }

@@ -1,5 +1,5 @@
 import type { Declared } from "./declared.js";
-import { compareVersions, normalName, type Requirement } from "./requirement.js";
+import { applies, normalName, type Requirement } from "./requirement.js";
 
 /** What the code of a repository shows that it uses. */
 export interface Usage {
@@ -14,8 +14,17 @@ export interface Usage {
   needsPytest: number;
 }
 
-/** The release in the base image. */
-const PYTEST = "7.2.1";
+/** Lists of what to install, none of which has pytest or the project itself. */
+export interface Packages {
+  /** For run time and for the tests. */
+  lean: Requirement[];
+  /** With the optional packages that the source imports. */
+  full: Requirement[];
+  /** The same, with no version but the ranges that the project needs at run time. */
+  loose: Requirement[];
+  /** What the project asks of pytest itself, if it names it. */
+  pytest: Requirement[];
+}
 
 /** Tools, and what pytest itself once needed: declared beside the tests, but of no use unless these import them. */
 const TOOL = new RegExp(
@@ -45,56 +54,39 @@ const MODULES: Record<string, string> = {
   setuptools: "pkg-resources",
 };
 
-/**
- * The Dockerfiles worth trying, leanest first; undefined is none at all. The second adds the optional packages that
- * the code imports and the newest pytest, and the third drops the project's pins, which may be too old to install.
- */
-export function dockerfiles(declared: Declared, usage: Usage): (string | undefined)[] {
+export function choosePackages(declared: Declared, usage: Usage): Packages {
   const own = new Set([declared.name, ...[...usage.own].map(normalName)]);
   const others = (list: Requirement[]) => list.filter(({ name }) => !own.has(name) && name !== "pytest");
   const [runtime, testing, optional] = [others(declared.runtime), others(declared.testing), others(declared.optional)];
   const usedByTests = ({ name }: Requirement) =>
     isImported(name, usage.testImports) || (Object.hasOwn(FIXTURES, name) && FIXTURES[name]?.test(usage.testText));
-  const lean = [
-    ...runtime,
-    ...testing.filter((each) => !TOOL.test(each.name) || usedByTests(each)),
-    ...optional.filter((each) => usedByTests(each) || (each.name.startsWith("pytest-") && !TOOL.test(each.name))),
-  ];
-  const full = [...lean, ...[...testing, ...optional].filter(({ name }) => isImported(name, usage.sourceImports))];
-
+  const lean = withNew(
+    [...runtime, ...testing.filter((each) => !TOOL.test(each.name) || usedByTests(each))],
+    optional.filter((each) => usedByTests(each) || (each.name.startsWith("pytest-") && !TOOL.test(each.name))),
+  );
+  const full = withNew(
+    lean,
+    [...testing, ...optional].filter(({ name }) => isImported(name, usage.sourceImports)),
+  );
+  const keepsRange = (each: Requirement) => runtime.includes(each) && !each.versions.includes("==");
   const pytests = [...declared.testing, ...declared.optional].filter(({ name }) => name === "pytest");
-  const bounds = pytests.slice(0, 1).flatMap(({ versions }) => /(?:>=?|[=~]=)([\d.]*\d)/.exec(versions)?.[1] ?? []);
-  const least = [`${usage.needsPytest}`, ...bounds].sort(compareVersions).at(-1) as string;
-  const newer = compareVersions(least, PYTEST) > 0;
-  // A later major release may have dropped a hook or an argument that the project's tests use.
-  const declaredMajor = newer ? `${least},<${Number.parseInt(least, 10) + 1}` : undefined;
-  const newest = pytests.length > 0 && !newer ? "8" : newer ? least : undefined;
-  const unpinned = full.map((each) => ({ ...each, versions: "" }));
-  return [
-    ...new Set([
-      dockerfile(lean, declaredMajor, declared.name),
-      dockerfile(full, newest, declared.name),
-      dockerfile(unpinned, declaredMajor, declared.name),
-    ]),
-  ];
+  return {
+    lean,
+    full,
+    loose: full.map((each) => (keepsRange(each) ? each : { ...each, versions: "" })),
+    pytest: pytests.filter(applies).slice(0, 1),
+  };
+}
+
+/** Lists for other purposes, such as building the docs, may pin a package otherwise, so only its first mention counts. */
+function withNew(list: readonly Requirement[], more: readonly Requirement[]): Requirement[] {
+  const all = [...list, ...more];
+  const isFirst = (each: Requirement) =>
+    all.find(({ name, marker }) => name === each.name && (marker === "" || marker === each.marker)) === each;
+  return [...list, ...more.filter(isFirst)];
 }
 
 function isImported(name: string, modules: ReadonlySet<string>): boolean {
   const names = [name, MODULES[name], name.replace(/^py(thon)?-?|-?py(thon)?$/, ""), name.replaceAll("-", "")];
   return [...modules].some((module) => names.includes(normalName(module)));
-}
-
-function dockerfile(
-  wanted: Requirement[],
-  pytest: string | undefined,
-  project: string | undefined,
-): string | undefined {
-  if (wanted.length === 0 && !pytest) return undefined;
-  const distinct = wanted.filter(({ name }, at) => wanted.findIndex((each) => each.name === name) === at);
-  // The bound on pytest keeps an old plugin from bringing in one that the grader can't use.
-  const words = [...distinct.map((each) => each.name + each.extras + each.versions).sort(), `pytest>=${pytest ?? 7}`];
-  const install = `RUN pip install ${words.map((word) => `'${word}'`).join(" ")}`;
-  if (!project) return `${install}\n`;
-  const why = "# A dependency may bring in a release of the project itself, which could hold the fix.";
-  return `${why}\n${install} \\\n && pip uninstall --yes '${project}'\n`;
 }
