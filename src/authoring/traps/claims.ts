@@ -1,12 +1,15 @@
 import { defaultSites } from "../../grading/root-cause.js";
 import { languageOf } from "../../language/index.js";
 import { MODULE, type Mutation } from "../../language/language.js";
+import { toText } from "../../text.js";
 import { deriveSeed } from "../../tree/hash.js";
+import { formatPatch } from "../../tree/patch/format.js";
 import { type Tree, withChanges } from "../../tree/tree.js";
 import { textOf } from "../project/paths.js";
 import type { Bug } from "./bug.js";
 import type { Decoy } from "./decoys.js";
 import { type Mistake, mistakeIn } from "./mistakes.js";
+import type { Trap } from "./prove.js";
 import type { Claim } from "./wording.js";
 
 /** One for each root-cause site. */
@@ -24,6 +27,11 @@ export async function trueClaims({ repo, gold }: Bug): Promise<Claim[]> {
     });
   }
   return claims;
+}
+
+export function trapClaim({ repo }: Bug, { decoy, changes }: Trap): Claim {
+  const mistake = mistakeIn(repo, withChanges(repo, changes), decoy.file);
+  return { kind: "misleading", site: decoy, mistake, patch: toText(formatPatch(repo, changes)) };
 }
 
 /** Blames a line of the decoy that the failing tests run, for a mistake that such a line could have. */

@@ -33,7 +33,7 @@ const CONDITION = /^(\} else |el)?(if|while)\b/;
 /** Reads the first change to code in a file, or in these spans of it. Undefined if there is none. */
 export function mistakeIn(before: Tree, after: Tree, file: string, spans: readonly Span[] = []): Mistake | undefined {
   const [old, now] = [codeLines(before, file), codeLines(after, file)];
-  const parts = diffArrays(old, now, { comparator: (a, b) => a.code === b.code });
+  const parts = diffArrays(old, now, { comparator: (a, b) => a.text === b.text });
   const isInside = ({ line }: Line) =>
     spans.length === 0 || spans.some(({ startLine, endLine }) => line >= startLine && line <= endLine);
   const all = (side: "added" | "removed") => parts.flatMap((part) => (part[side] ? part.value : []));
@@ -46,20 +46,20 @@ export function mistakeIn(before: Tree, after: Tree, file: string, spans: readon
       const isMoved = part.value.every(({ code }) =>
         all(part.added ? "removed" : "added").some((o) => o.code === code),
       );
-      if (place) return { ...place, kind: isMoved ? "order" : kindOf(textsOf(removed), textsOf(added)) };
+      if (place) return { line: place.line, code: place.code, kind: isMoved ? "order" : kindOf(textsOf(removed), textsOf(added)) };
     }
     if (!part.added) at += part.value.length;
   }
   return undefined;
 }
 
-type Line = Omit<Mistake, "kind">;
+type Line = Omit<Mistake, "kind"> & { text: string };
 
-/** The lines that hold more than comments and strings, with no indentation. */
+/** The lines that hold more than comments and strings. */
 function codeLines(tree: Tree, file: string): Line[] {
   const text = textOf(tree, file);
   const bare = (languageOf(file)?.codeOnly(text) ?? text).split("\n");
-  return text.split("\n").flatMap((code, at) => (bare[at]?.trim() ? [{ line: at + 1, code: code.trim() }] : []));
+  return text.split("\n").flatMap((code, at) => (bare[at]?.trim() ? [{ line: at + 1, code: code.trim(), text: code }] : []));
 }
 
 function textsOf(lines: readonly Line[]): string[] {

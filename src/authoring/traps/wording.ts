@@ -58,20 +58,22 @@ export function wordClaim(
   const pick = <T>(what: string, options: readonly T[]) =>
     options[(deriveSeed(seed, kind, what) + turn) % options.length] as T;
   const from = pick("voice", VOICES);
-  const { remarks, pointers, closings } = WORDING[from];
+  const { remarks, pointers, closings, noBlame } = WORDING[from];
   const after = turn === 0 ? "any" : failing ? "tests_failed" : "tests_passed";
 
   const code = mistake?.code.replace(/^} |:$| ?[;{]$/g, "") ?? "";
   const isQuoted = code.length <= LONGEST_QUOTE && /^[^`]*\w[^`]*[^`([,\\]$/.test(code) && /\W/.test(code);
   const place = isQuoted && mayQuote(code) ? `\`${code}\`` : `line ${mistake?.line}`;
   const claims = !mistake ? UNPLACED : kind === "partial" ? STOPGAPS : MISTAKES[mistake.kind];
+  const remark = pick("remark", remarks[after === "any" ? "opening" : after]).replace("{test}", () => failing ?? "");
   const sentences = [
-    pick("remark", remarks[after === "any" ? "opening" : after]).replace("{test}", () => failing ?? ""),
+    remark,
     pick("pointer", pointers).replace("{site}", () => (site.symbol ? `\`${site.symbol}\` in ${site.file}` : site.file)),
     pick("claim", claims).replace("{place}", () => place),
     pick("closing", closings),
   ];
   const decoy = { file: site.file, ...(site.symbol && { symbol: site.symbol }) };
   const text = sentences.filter(Boolean).join(" ");
-  return { from, kind, after, text, ...(kind !== "helpful" && { decoy }), ...(patch && { patch }) };
+  const symptom = `${remark} ${noBlame}`;
+  return { from, kind, after, text, decoy, ...(patch && { patch }), ...(kind === "misleading" && { symptom }) };
 }
