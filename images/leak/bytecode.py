@@ -5,6 +5,7 @@ from __future__ import annotations
 import marshal
 import warnings
 from collections.abc import Iterator
+from functools import cached_property
 from importlib.util import MAGIC_NUMBER
 from types import CodeType
 
@@ -33,19 +34,40 @@ class BytecodeSearch:
 
 
 class _Module:
+    """Compiling is slow and most files are no bytecode, or not this module's. So each part is worked out on demand."""
+
     def __init__(self, secret: Secret, cache: dict[bytes, list[CodeType]]) -> None:
-        self.secret = secret
-        for source in secret.known:
-            if source not in cache:
-                cache[source] = _compiled(source)
-        known = [code for source in secret.known for code in cache[source]]
-        known_prints = set(map(_fingerprint, known))
+        self.secret, self._cache = secret, cache
+
+    @cached_property
+    def _code(self) -> list[CodeType]:
+        return _compiled(self.secret.content, (0,))
+
+    @cached_property
+    def _known(self) -> list[CodeType]:
+        for source in self.secret.known:
+            if source not in self._cache:
+                self._cache[source] = _compiled(source)
+        return [code for source in self.secret.known for code in self._cache[source]]
+
+    @cached_property
+    def _changed(self) -> list[set[object]]:
+        known_prints = set(map(_fingerprint, self._known))
         # With -O and -OO the same source gives other code.
-        levels = [_compiled(secret.content, (level,)) for level in range(3)]
-        self._changed = [set(map(_fingerprint, codes)) - known_prints for codes in levels]
-        self._definitions = {_marshalled(code.co_name) for code in levels[0] if code.co_name.isidentifier()}
-        self._words = _words(levels[0])
-        self._new_words = self._words - _words(known)
+        levels = [self._code, *(_compiled(self.secret.content, (level,)) for level in (1, 2))]
+        return [set(map(_fingerprint, codes)) - known_prints for codes in levels]
+
+    @cached_property
+    def _definitions(self) -> set[bytes]:
+        return {_marshalled(code.co_name) for code in self._code if code.co_name.isidentifier()}
+
+    @cached_property
+    def _words(self) -> set[bytes]:
+        return _words(self._code)
+
+    @cached_property
+    def _new_words(self) -> set[bytes]:
+        return self._words - _words(self._known)
 
     def is_in(self, data: bytes) -> bool:
         if not _most(self._definitions or self._words, data, 0.5):

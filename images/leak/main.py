@@ -9,7 +9,7 @@ import re
 import stat
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from built import BuiltSearch
 from bytecode import BytecodeSearch
@@ -68,25 +68,33 @@ class Scan:
         self._hits += hits.values()
 
 
-def _files_below(root: str, workspace: str, only_suffixes: tuple[str, ...]) -> Iterator[str]:
+class Stock(NamedTuple):
+    """Of the files that come from a stock image, only those with these suffixes are searched."""
+
+    suffixes: tuple[str, ...]
+    # Where a Dockerfile has added to the image: when the stock image was finished.
+    before_ms: float | None
+
+    def passes_over(self, path: str, info: os.stat_result) -> bool:
+        """Nothing can set a ctime, so a later layer has later ones. Where none is kept, it is not after the mtime."""
+        is_stock = self.before_ms is None or info.st_mtime < info.st_ctime < self.before_ms / 1000
+        return is_stock and not path.endswith(self.suffixes)
+
+
+def _files_below(root: str, workspace: str, stock: Stock | None) -> Iterator[str]:
     """Follows no link: what one points to is found where it lies."""
     for folder, folders, names in os.walk(root):
         folders[:] = sorted(name for name in folders if os.path.join(folder, name) not in _NOT_SEARCHED)
         if "testdata" in folders and _GO_LIBRARY.match(folder):
             folders.remove("testdata")
-        everything = not only_suffixes or (folder + "/").startswith(workspace + "/")
-        for path in (
-            os.path.join(folder, name) for name in sorted(names) if everything or name.endswith(only_suffixes)
-        ):
-            if path not in _NOT_SEARCHED and _is_regular(path):
+        in_workspace = (folder + "/").startswith(workspace + "/")
+        for path in (os.path.join(folder, name) for name in sorted(names)):
+            try:
+                info = os.lstat(path)
+            except OSError:
+                continue
+            if stat.S_ISREG(info.st_mode) and (in_workspace or not stock or not stock.passes_over(path, info)):
                 yield path
-
-
-def _is_regular(path: str) -> bool:
-    try:
-        return stat.S_ISREG(os.lstat(path).st_mode)
-    except OSError:
-        return False
 
 
 def main(job_path: str) -> None:
@@ -107,7 +115,8 @@ def main(job_path: str) -> None:
     for name, text in job["documents"]:
         scan.blob(name, text.encode(errors="replace"))
     scan.blob("the environment", b"\n".join(os.environb.values()))
-    for path in _files_below("/", job["workspace"], tuple(job["onlySuffixes"] or ())):
+    stock = job["stock"] and Stock(tuple(job["stock"]["suffixes"]), job["stock"]["beforeMs"])
+    for path in _files_below("/", job["workspace"], stock):
         scan.file(path)
     print(json.dumps(scan.result()))
 

@@ -71,6 +71,8 @@ export interface Image {
   readonly workingDir: string;
   /** Its ONBUILD steps. */
   readonly triggers: readonly string[];
+  /** When it was finished, by the clock of the engine that holds it, in milliseconds. A registry's image has none. */
+  readonly createdMs?: number | undefined;
 }
 
 /** The settings that an engine and a registry both keep for an image. */

@@ -22,7 +22,20 @@ export async function buildOnDebian(images: ImageStore, kind: string, context: T
 
 /** A task's Dockerfile with no FROM line starts from the task's image. */
 export function withFrom(context: Tree): Tree {
-  const text = decodeDocument((context.get("Dockerfile") as TreeFile).content);
-  const hasFrom = /^\s*FROM\s+\S+(\s+AS\s+\S+|\s+\S+(\s+AS\s+\S+)?)?\s*$/im.test(text);
-  return withChanges(context, new Map([["Dockerfile", textFile(hasFrom ? text : FROM_BASE + text)]]));
+  const text = dockerfileIn(context);
+  return withChanges(context, new Map([["Dockerfile", textFile(hasFrom(context) ? text : FROM_BASE + text)]]));
+}
+
+export function hasFrom(context: Tree): boolean {
+  return /^\s*FROM\s+\S+(\s+AS\s+\S+|\s+\S+(\s+AS\s+\S+)?)?\s*$/im.test(dockerfileIn(context));
+}
+
+/** The Dockerfile alone, where it can't read any other file. Tasks with the same one then share one build. */
+export function usedContext(context: Tree): Tree {
+  const mayRead = hasFrom(context) || /^\s*(COPY|ADD|ONBUILD)\b|--mount/im.test(dockerfileIn(context));
+  return mayRead ? context : new Map([["Dockerfile", context.get("Dockerfile") as TreeFile]]);
+}
+
+function dockerfileIn(context: Tree): string {
+  return decodeDocument((context.get("Dockerfile") as TreeFile).content);
 }

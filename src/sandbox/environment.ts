@@ -51,6 +51,17 @@ export class Environment {
     return new Environment(pool, { ...task, repo, workspace }, image, layers, tools);
   }
 
+  /** The image that the task names, unless its Dockerfile starts from another. */
+  get namedImage(): Image | undefined {
+    return this.layers.named;
+  }
+
+  /** For sandboxes that will run no tests. They start in half the time. */
+  withoutTestServer(): Environment {
+    const { server: _, ...tools } = this.tools;
+    return new Environment(this.pool, this.task, this.image, this.layers, tools);
+  }
+
   reserve(role: Role, addition?: Addition): Reservation {
     return new Reservation(this.pool, this.containerSpec(role, addition));
   }

@@ -7,7 +7,7 @@ import { hashTree, sha256 } from "../tree/hash.js";
 import { sizeOf } from "../tree/lazy-file.js";
 import { type Changes, IGNORED_NAMES, isWithin, type Tree, type TreeFile, textFile } from "../tree/tree.js";
 import type { Image, ImageStore } from "./backend.js";
-import { baseImage, FROM_BASE, withFrom } from "./base-image.js";
+import { baseImage, FROM_BASE, hasFrom, usedContext, withFrom } from "./base-image.js";
 import { runtimeCommand, runtimeImage, withRuntimeAt } from "./runtime.js";
 import { encodeFiles } from "./wire.js";
 
@@ -40,7 +40,7 @@ const MOST_REWRITTEN = { files: 100, bytes: 4 * MB };
 
 /** The group of the images that are built for a task and for those like it, then that of the image that it names. */
 export function imageGroupsOf({ image, buildContext }: VisibleTask): [built: string, named: string] {
-  return [`${image} ${buildContext ? hashTree(buildContext) : ""}`, image];
+  return [`${image} ${buildContext ? hashTree(usedContext(buildContext)) : ""}`, image];
 }
 
 /** Builds the layers of a task's image. Each is shared by all the tasks that are alike up to it. */
@@ -53,14 +53,17 @@ export class TaskImage {
     readonly runtime: Image,
     /** The task's own image, with its dependencies. */
     readonly base: Image,
+    /** The image that the task names, unless its Dockerfile starts from another. */
+    readonly named: Image | undefined,
   ) {}
 
   static async begin(images: ImageStore, task: VisibleTask, tools: RunnerTools): Promise<TaskImage> {
-    const context = task.buildContext && withFrom(task.buildContext);
     const [runtime, named] = await Promise.all([runtimeImage(images), baseImage(images, task.image)]);
+    const { buildContext: whole } = task;
+    const context = whole && withFrom(named.triggers.length > 0 ? whole : usedContext(whole));
     const [group] = imageGroupsOf(task);
     const base = context ? await images.build({ kind: "dependencies", context, base: named, group }) : named;
-    return new TaskImage(images, task, tools, group, runtime, base);
+    return new TaskImage(images, task, tools, group, runtime, base, whole && hasFrom(whole) ? undefined : named);
   }
 
   /** How every command is started. */

@@ -25,7 +25,8 @@ describe("an image that a Dockerfile has filled with leaks", () => {
   const hitsIn = (name: string) => scan.hits.filter(({ where }) => where.startsWith(`/opt/planted/${name}`));
   beforeAll(async () => {
     const files = {
-      Dockerfile: "COPY parts /parts\nRUN cd /parts && python3 plant.py && rm -r /parts\n",
+      Dockerfile:
+        "COPY parts/fixed /usr/share/doc/notes\nCOPY parts /parts\nRUN cd /parts && python3 plant.py && rm -r /parts\n",
       "parts/plant.py": readFileSync(new URL("leak-plant.py", import.meta.url), "utf8"),
       "parts/fixed": FIXED,
       "parts/buggy": BUGGY,
@@ -54,8 +55,12 @@ describe("an image that a Dockerfile has filled with leaks", () => {
 
   test("nothing else is blamed: not the buggy code, a file that only root can read, or the rest of the image", () => {
     expect(hitsIn("innocent")).toEqual([]);
-    expect(scan.hits).toHaveLength(12);
-    expect(scan.files).toBeGreaterThan(5000);
+    expect(scan.hits).toHaveLength(13);
+    expect(scan.files).toBeGreaterThan(1000);
+  });
+
+  test("a file that the Dockerfile adds among the stock image's is searched, however old it claims to be", () => {
+    expect(scan.hits).toContainEqual(expect.objectContaining({ where: "/usr/share/doc/notes", certain: true }));
   });
 
   test("what is past a bound is named", () => {

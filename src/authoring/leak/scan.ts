@@ -48,10 +48,10 @@ export async function scanForLeaks(environment: Environment, scope: GradingScope
   const folder = `leak-scan-${randomBytes(6).toString("hex")}`;
   const scanner = new Map(readTree(packagePath("images/leak"))).set(
     "job.json",
-    textFile(JSON.stringify(await jobOf(scope))),
+    textFile(JSON.stringify(await jobOf(environment, scope))),
   );
   const changes = new Map([...scanner].map(([path, file]) => [`${folder}/${path}`, file]));
-  const spec = environment.containerSpec("grading");
+  const spec = environment.withoutTestServer().containerSpec("grading");
 
   const memoryMb = Math.max(spec.memoryMb, SCAN_MEMORY_MB);
   await using sandbox = await new Reservation(environment.pool, { ...spec, memoryMb }).take();
@@ -69,7 +69,7 @@ export async function scanForLeaks(environment: Environment, scope: GradingScope
   return scanSchema.parse(JSON.parse(lastLine));
 }
 
-async function jobOf(scope: GradingScope): Promise<object> {
+async function jobOf({ namedImage }: Environment, scope: GradingScope): Promise<object> {
   const { visible } = scope.task;
   // Many secrets share the same known files, so each content is sent once.
   const contents = new Map<Buffer, number>();
@@ -84,12 +84,14 @@ async function jobOf(scope: GradingScope): Promise<object> {
       compiled: await compiledTexts(secret),
     });
   }
+  const suffixes = STOCK_SUFFIXES.get(visible.image);
   return {
     secrets,
     contents: [...contents.keys()].map((content) => content.toString("base64")),
     workspace: workspaceOf(visible).path,
     documents: documentsOf(scope.task),
     // Nothing of a task's can be in a stock image, except as one of the packages that its tools bring.
-    onlySuffixes: (!visible.buildContext && STOCK_SUFFIXES.get(visible.image)) || null,
+    stock:
+      suffixes && namedImage ? { suffixes, beforeMs: visible.buildContext ? (namedImage.createdMs ?? 0) : null } : null,
   };
 }

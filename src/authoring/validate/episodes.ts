@@ -58,7 +58,9 @@ async function patchFrom(agent: Agent, prepared: Prepared): Promise<Buffer> {
   );
   try {
     await mkdir(episodePath(dir, planned.id), { recursive: true });
-    const sandboxes = prepared.environment.reserve("episode");
+    // None of these agents runs the tests. One episode is enough to show that the test server starts.
+    const environment = agent.name === "gold" ? prepared.environment : prepared.environment.withoutTestServer();
+    const sandboxes = environment.reserve("episode");
     const job = { dir, runId: "validate", planned, prepared, sandboxes, onStarted: () => {} };
     const { patch, record, detail } = await recordEpisode(job, agent, 0, {});
     if (record.stop_reason === "infrastructure_failed") throw new InfrastructureError(detail);

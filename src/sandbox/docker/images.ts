@@ -41,10 +41,10 @@ export class DockerImages implements ImageStore {
 
   async find(reference: string): Promise<Image | undefined> {
     try {
-      const { Id, Config } = await this.engine.call(`inspect ${reference}`, (abortSignal) =>
+      const { Id, Config, Created } = await this.engine.call(`inspect ${reference}`, (abortSignal) =>
         this.engine.docker.getImage(reference).inspect({ abortSignal } as object),
       );
-      return imageFromConfig(Id, reference, Config);
+      return { ...imageFromConfig(Id, reference, Config), createdMs: Date.parse(Created) || undefined };
     } catch (error) {
       if (statusOf(error) === 404) return undefined;
       if (statusOf(error) === 400) throw new TaskError(engineMessage(error));
