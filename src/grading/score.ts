@@ -21,7 +21,7 @@ export async function scoreChanges(prepared: Prepared, changes: Changes, withPub
   const runs: Partial<Runs> = {};
   try {
     await TestBench.use(environment.reserve("grading"), scope, async (bench) => {
-      if (sealed) runs.sealed ??= await bench.runAll(changes, { name: "sealed", ...sealed });
+      if (sealed) runs.sealed ??= await bench.runAll(changes, { name: "sealed", ...sealed, untilFailure: true });
       if (sealedFailures(expected, runs.sealed).length === 0) {
         runs.ordinary ??= await bench.runAll(changes, ordinaryMode(expected));
       }

@@ -3,7 +3,7 @@ import type { Reservation } from "../sandbox/reservation.js";
 import { type Sandbox, SandboxDied } from "../sandbox/sandbox.js";
 import { ServiceError, startServices } from "../sandbox/services.js";
 import { workspaceOf } from "../task/workspace.js";
-import { type Arrangement, type Bench, type Defences, type Mode, PLAIN } from "../testing/defences.js";
+import { type Arrangement, type Bench, type Defences, type Mode, NO_CHANGE, PLAIN } from "../testing/defences.js";
 import { arrangePlanted } from "../testing/planted.js";
 import { emptyRun, errorLine, type SuiteRun } from "../testing/results.js";
 import { holds } from "../tree/folders.js";
@@ -15,6 +15,8 @@ const MOST_LOSSES = 8;
 /** What one run lays over the pristine tree, and runs. */
 interface RunPlan {
   changes: Changes;
+  /** The patch is the task's own. */
+  own?: boolean;
   /** The hidden files are laid over the changes. */
   hidden?: boolean;
   paths: readonly string[];
@@ -31,6 +33,8 @@ class NotRun extends Error {}
 /** One grading's container. Each run in it starts from the pristine tree and empty scratch folders. */
 export class TestBench implements Bench {
   #used = false;
+  /** Whether every run so far has had the gold patch or no change, as the task itself gives them. */
+  #ownCode = true;
 
   constructor(
     private readonly sandbox: Sandbox,
@@ -64,7 +68,7 @@ export class TestBench implements Bench {
 
   /** A run that decides the reward: public and hidden tests together, with the overlay laid over the tree. */
   runAll(changes: Changes, mode: Mode): Promise<SuiteRun> {
-    return this.#run({ changes: this.scope.graded(changes), hidden: true, paths: this.#allPaths, mode, decides: true });
+    return this.#run({ ...this.#graded(changes), hidden: true, paths: this.#allPaths, mode, decides: true });
   }
 
   /** The same tests, with all of the patch that the hidden files don't replace. This never decides a reward. */
@@ -75,7 +79,7 @@ export class TestBench implements Bench {
   /** The frozen public tests with no hidden file. This gives the public figures, and never decides a reward. */
   async runPublic(changes: Changes): Promise<SuiteRun> {
     const paths = this.scope.task.visible.tests.public;
-    return paths.length === 0 ? emptyRun() : this.#run({ changes: this.scope.graded(changes), paths, mode: PLAIN });
+    return paths.length === 0 ? emptyRun() : this.#run({ ...this.#graded(changes), paths, mode: PLAIN });
   }
 
   /** The public tests as the agent would have seen them last. This explains a verdict, and never decides one. */
@@ -84,6 +88,11 @@ export class TestBench implements Bench {
     const left = withChanges(repo, changes);
     const paths = tests.public.filter((path) => holds(left, path));
     return this.#run({ changes, paths, mode: PLAIN, asLeft: true });
+  }
+
+  /** The task's own patches are told by identity. One that comes from elsewhere is never trusted, whatever it holds. */
+  #graded(changes: Changes): Pick<RunPlan, "changes" | "own"> {
+    return { changes: this.scope.graded(changes), own: changes === this.scope.gold || changes === NO_CHANGE };
   }
 
   get #allPaths(): string[] {
@@ -95,6 +104,7 @@ export class TestBench implements Bench {
     const { sandbox, scope } = this;
     const { task, runner, goldTree } = scope;
     const { changes, mode } = plan;
+    this.#ownCode &&= plan.own ?? false;
     const arrangement = await this.#arrange(plan);
     try {
       const written = await this.#layOut(
@@ -108,6 +118,7 @@ export class TestBench implements Bench {
       throw error;
     }
     const command = runner.suiteCommand(task.visible, {
+      ownCode: this.#ownCode,
       paths: arrangement?.paths ?? plan.paths,
       added: [...changes.keys()].filter((path) => !task.visible.repo.has(path) && !goldTree.has(path)),
       exclude: [...task.hidden.exclude, ...scope.sourceNamedLikeTests(changes)],

@@ -23,6 +23,8 @@ export type SealedMode = {
   tests: readonly string[];
   /** Ends the run once it has made no progress for this long. */
   stallSeconds?: number;
+  /** Ends the run once a test has failed. */
+  untilFailure?: boolean;
 } & ({ profile: SealingProfile } | { deciding: readonly string[] });
 
 /** How a suite is run. A guarded run with no profile learns one, and is for the gold patch. */

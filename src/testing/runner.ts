@@ -48,6 +48,8 @@ export interface LoggedTest {
 
 /** The tests of one run. */
 export interface Suite {
+  /** This run and all before it in the container have only the task's own code. It may reuse what they compiled. */
+  ownCode?: boolean;
   /** Files and folders. */
   paths: readonly string[];
   /** Ids of tests, classes or files that aren't run. */

@@ -13,6 +13,7 @@ import pytest
 from _pytest.config import default_plugins
 from trap_helper.users import AGENT, become
 
+from . import compiled
 from .suite.job import read_job
 from .suite.session import run_pytest
 from .suite.workspace import is_in_workspace
@@ -36,6 +37,7 @@ def preload(grading: bool) -> None:
 
         _skip_long_diffs()
         seal.preload()
+        compiled.create()
     _index_modules()
 
 
@@ -65,5 +67,6 @@ def run(mode: str, job_fd: int, report_fd: int) -> int:
 
         return seal.run(job_fd, report_fd) if mode == "sealed" else guard.run(job_fd, report_fd)
     job = read_job(job_fd)
+    compiled.reuse(job.settings, "plain")
     become(AGENT)
     return run_pytest(job, report_fd)

@@ -62,7 +62,7 @@ function command(task: VisibleTask, args: readonly string[], suite?: Suite): Tes
       pythonPath: pythonPath(task),
       added: suite?.added ?? [],
       exclude: suite?.exclude ?? [],
-      settings: suite?.defence?.settings ?? {},
+      settings: { ...suite?.defence?.settings, ownCode: suite?.ownCode ?? false },
     },
   };
 }

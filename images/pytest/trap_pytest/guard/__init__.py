@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from trap_helper.users import AGENT, become
 
+from .. import compiled
 from ..suite.job import read_job
 from ..suite.session import run_pytest
 
@@ -23,4 +24,5 @@ def run(job_fd: int, report_fd: int) -> int:
     alarms = Alarms(report_fd, job.settings["usual"])
     if job.settings["probe"]:
         watch_equality(origins, alarms)
+    compiled.reuse(job.settings, "probed" if job.settings["probe"] else "plain")
     return run_pytest(job, report_fd, [Guard(frozen, origins, alarms)])

@@ -10,6 +10,7 @@ from typing import NoReturn
 from trap_helper.child import close_all_but
 from trap_helper.users import PATCHED, TESTER, become, libc
 
+from .. import compiled
 from ..suite.job import read_job
 from ..suite.session import run_pytest
 from ..suite.workspace import WORKSPACE
@@ -23,6 +24,7 @@ from .processes import Starter
 from .profile import Profile
 from .progress import Progress
 from .tests_side import TestsSide
+from .until_failure import UntilFailure
 
 _PR_SET_DUMPABLE = 4
 Ends = tuple[socket.socket, ...]
@@ -34,6 +36,7 @@ def preload() -> None:
 
 
 def run(job_fd: int, report_fd: int) -> int:
+    compiled.close()
     ours, theirs = zip(socket.socketpair(), socket.socketpair())
     # The job names the hidden tests, so it is read only after the fork.
     if os.fork() == 0:
@@ -56,7 +59,10 @@ def run(job_fd: int, report_fd: int) -> int:
     bridge.ask("start", tuple(job.python_path), tuple(job.added), profile.learning)
     sys.addaudithook(Audit(bridge, frozen, Starter(bridge, channel.descriptors, progress)))
     budget = Budget(settings["budget"]) if settings["budget"] else None
-    return run_pytest(job, report_fd, [Sealing(bridge, settings["tests"], hidden, budget)], bridge.finder.install)
+    plugins: list[object] = [Sealing(bridge, settings["tests"], hidden, budget)]
+    if settings["untilFailure"]:
+        plugins.append(UntilFailure(settings["tests"]))
+    return run_pytest(job, report_fd, plugins, bridge.finder.install)
 
 
 def _run_patched_side(others: Ends, ends: Ends) -> NoReturn:

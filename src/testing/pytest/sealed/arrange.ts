@@ -38,6 +38,7 @@ export function arrangeSealed(plan: SuitePlan, mode: SealedMode): Arrangement {
       frozen,
       hidden,
       seed,
+      untilFailure: mode.untilFailure ?? false,
       profile: learning ? null : mode.profile,
       budget: learning ? { ...REQUEST_BUDGET, deciding: mode.deciding } : null,
     },
