@@ -1,5 +1,6 @@
 import { TaskError } from "../../errors.js";
 import type { SandboxPool } from "../../sandbox/pool.js";
+import { errorLine } from "../../testing/results.js";
 import { hashTree } from "../../tree/hash.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Setup } from "./ecosystem.js";
@@ -39,6 +40,7 @@ export async function findEnvironment<T extends Tried>(
 ): Promise<Environment<T>> {
   let best: T | undefined;
   const failures: Failure[] = [];
+  const unmended: string[] = [];
   const resolutions = new Set<string>();
   for (const planned of setups) {
     const complaints = [best?.complaints ?? "", ...failures.map(({ reason }) => reason)];
@@ -63,16 +65,15 @@ export async function findEnvironment<T extends Tried>(
       const failure = { setup, built, reason: built ? error.message : installerError(error.message) };
       failures.push(failure);
       if (built && !best && !(error instanceof Unrunnable)) throw new Refusal(failures, failure);
+      if (best || setup.mends) {
+        const cause = built ? (failure.reason.split("\n")[0] as string) : errorLine(failure.reason);
+        unmended.push(failedRemedy(setup, cause), ...((setup.mends && setup.notes) || []));
+      }
       for (const line of failure.reason.split("\n").slice(0, built ? 1 : undefined)) say(`  ${line}`);
       // With no image to start from, every other setup would fail alike.
       if (!built && error.message.startsWith("could not pull")) break;
     }
   }
   if (!best) throw new Refusal(failures);
-  const remedies = failures.filter(({ setup }) => setup.mends);
-  const unmended = remedies.flatMap(({ setup, reason }) => [
-    failedRemedy(setup, reason.split("\n")[0] as string),
-    ...(setup.notes ?? []),
-  ]);
   return { ...best, notes: [...new Set([...(best.settings.setup.notes ?? []), ...unmended])] };
 }

@@ -54,7 +54,7 @@ export function findInstalls(declared: Declared, usage: Usage, date: Date, choic
 
   const unpinned = (asOf: Date | undefined) => {
     const when = asOf ? day(asOf) : "today";
-    const note = `The project's own pins gave no task, so its dependencies are the newest as of ${when}.`;
+    const note = `The project's own pins didn't work, so its dependencies are the newest as of ${when}.`;
     return install(loose, asOf, `Installing without its pins, as of ${when}`, note);
   };
   return [

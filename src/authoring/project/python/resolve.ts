@@ -26,7 +26,7 @@ export interface Resolved {
 export const UV = "uv==0.13.15";
 const TOOLS = "pytest pluggy iniconfig packaging attrs py tomli exceptiongroup setuptools wheel".split(" ");
 const OUTPUT = "/opt/resolution/pins.txt";
-const NO_UPLOAD_TIMES = /missing an upload date|has no publish time/;
+const NO_UPLOAD_TIMES = /is missing an upload date/;
 
 /** Runs uv in a build on the task's image, so that it sees the Python, the index and the certificates that pip will. */
 export async function resolve(pool: SandboxPool, image: string, wanted: Wanted): Promise<Resolved> {
@@ -56,7 +56,7 @@ RUN python3 -m pip install --no-cache-dir --target /opt/uv ${UV}
 COPY in /opt/resolution
 ${asOf ? "" : `# An image is built once for each content, and "newest" changes by the day: ${new Date().toDateString()}`}
 RUN cd /opt/resolution \\
- && index=\${PIP_INDEX_URL:-$(python3 -m pip config get global.index-url 2>/dev/null || true)} \\
+ && index=$(python3 -m pip config list | grep -m 1 '[.]index-url=' | cut -d "'" -f 2) \\
  && /opt/uv/bin/uv pip compile requirements.in --excludes project.in \${index:+--default-index "$index"} \\
       ${shellText(options)} > ${OUTPUT}
 `;
