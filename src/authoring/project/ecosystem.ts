@@ -2,6 +2,8 @@ import type { SandboxPool } from "../../sandbox/pool.js";
 import type { TaskLimits } from "../../task/schema.js";
 import type { VisibleTask } from "../../task/task.js";
 import type { Changes, Tree } from "../../tree/tree.js";
+import type { Reach } from "./reach.js";
+import type { SuiteSettings, Trial } from "./trial.js";
 
 /** A language with its package managers and test runners. ecosystems.ts has the table. */
 export interface Ecosystem {
@@ -53,6 +55,9 @@ export interface Project {
   testsIn?(tree: Tree, path: string): Promise<string[]>;
   /** What to list in `tests.exclude` for a test whose id differs from run to run. Default: its file. */
   groupOf?(id: string): string;
+
+  /** Runs the suite once, to learn what each test runs of the source. Undefined if that left no record. */
+  traceReach?(trial: Trial, tree: Tree, settings: SuiteSettings): Promise<Reach | undefined>;
 
   /** These files and all of the tree that they import, nearest first. The draft spec describes them in this order. */
   importClosure(tree: Tree, paths: readonly string[]): Set<string>;

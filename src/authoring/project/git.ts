@@ -30,10 +30,7 @@ type Git = (args: string[], input?: string) => Promise<Buffer>;
 
 /** Reads a commit and its first parent from the object store alone, so that nothing of the repository's is run. */
 export async function readCommit(repo: string, revision: string, signal?: AbortSignal): Promise<Commit> {
-  const dir = realFolder(repo);
-  const git = gitIn(dir, repo, signal);
-  const id = await resolveCommit(git, revision);
-  if (!id) throw new InputError(`${repo}: ${JSON.stringify(revision)} doesn't name exactly one commit`);
+  const { git, repository, id } = await open(repo, revision, signal);
   const { parents, message, date } = parseCommit(await git(["cat-file", "commit", id]));
   const [parent] = parents;
   if (!parent) throw new TaskError("it is the first commit, so there is no tree before it");
@@ -47,7 +44,7 @@ export async function readCommit(repo: string, revision: string, signal?: AbortS
   if (moved) throw new TaskError(`it changes the submodule ${moved.path}, whose files are in another repository`);
   const blobs = await readBlobs(git, repo, [...before, ...after]);
   return {
-    repository: basename(basename(dir) === ".git" ? dirname(dir) : dir).replace(/\.git$/, ""),
+    repository,
     id,
     parents,
     message,
@@ -56,6 +53,63 @@ export async function readCommit(repo: string, revision: string, signal?: AbortS
     after: toTree(after, blobs),
     submodules: links(before).map((entry) => entry.path),
   };
+}
+
+/** One commit's tree, with the means to read what came before it. */
+export interface Revision extends Pick<Commit, "repository" | "id" | "date"> {
+  tree: Tree;
+  /** The latest commits up to this one whose message matches, merges aside, each with the files that it changes. */
+  history(pattern: string, most: number): Promise<PastCommit[]>;
+  /** Undefined if the repository lacks it. */
+  blob(id: string): Promise<Buffer | undefined>;
+}
+
+export interface PastCommit {
+  id: string;
+  /** Those that exist both before and after it, with the ids of their contents. */
+  files: { path: string; before: string; after: string }[];
+}
+
+/** Reads a commit's tree, as `readCommit` does. It needs no parent. */
+export async function readRevision(repo: string, revision: string, signal?: AbortSignal): Promise<Revision> {
+  const { git, repository, id } = await open(repo, revision, signal);
+  const { date } = parseCommit(await git(["cat-file", "commit", id]));
+  const entries = await listTree(git, id);
+  return {
+    repository,
+    id,
+    date,
+    tree: toTree(entries, await readBlobs(git, repo, entries)),
+    async history(pattern, most) {
+      const filter = ["--no-merges", `--max-count=${most}`, "--regexp-ignore-case", "-E", `--grep=${pattern}`];
+      const ids = await git(["rev-list", ...filter, id, "--"]);
+      const listing = toText(await git(["diff-tree", "--stdin", "-r", "-z", "--no-renames"], ids.toString()));
+      const commits: PastCommit[] = [];
+      const ENTRY = /(\w+)\0|:\d+ \d+ (\w+) (\w+) (\w)\0([^\0]*)\0/gy;
+      for (const [, commit, before = "", after = "", status, path = ""] of listing.matchAll(ENTRY)) {
+        if (commit) commits.push({ id: commit, files: [] });
+        else if (status === "M") commits.at(-1)?.files.push({ path, before, after });
+      }
+      return commits;
+    },
+    async blob(blob) {
+      const output = await git(["cat-file", "--batch"], `${blob}\n`);
+      const start = output.indexOf(0x0a) + 1;
+      return start < output.length ? output.subarray(start, -1) : undefined;
+    },
+  };
+}
+
+async function open(
+  repo: string,
+  revision: string,
+  signal: AbortSignal | undefined,
+): Promise<{ git: Git; repository: string; id: string }> {
+  const dir = realFolder(repo);
+  const git = gitIn(dir, repo, signal);
+  const id = await resolveCommit(git, revision);
+  if (!id) throw new InputError(`${repo}: ${JSON.stringify(revision)} doesn't name exactly one commit`);
+  return { git, id, repository: basename(basename(dir) === ".git" ? dirname(dir) : dir).replace(/\.git$/, "") };
 }
 
 const SUBMODULE = "160000";
@@ -88,7 +142,7 @@ function gitIn(dir: string, repo: string, signal: AbortSignal | undefined): Git 
     });
     signal?.throwIfAborted();
     if (!result.failed) return Buffer.from(result.stdout.buffer, result.stdout.byteOffset, result.stdout.length);
-    if (codeOf(result) === "ENOENT") throw new InputError("from-commit needs git, which is not on the PATH");
+    if (codeOf(result) === "ENOENT") throw new InputError("this command needs git, which is not on the PATH");
     const said = Buffer.from(result.stderr).toString().trim();
     const cause = /not a git repository|invalid gitfile/.test(said)
       ? "is neither the root of a work tree nor a bare repository"

@@ -69,6 +69,11 @@ export class Trial implements AsyncDisposable {
     return ended(runner.readResults(task, reply), reply);
   }
 
+  /** A file that the last run left in the workspace. Undefined if there is none, or it is larger than `mostBytes`. */
+  async read(path: string, mostBytes: number): Promise<Buffer | undefined> {
+    return (await this.#send({ op: "read", paths: [path], mostBytes })).files.get(path)?.content;
+  }
+
   [Symbol.asyncDispose](): PromiseLike<void> {
     return this.sandbox[Symbol.asyncDispose]();
   }

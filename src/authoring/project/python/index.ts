@@ -6,6 +6,7 @@ import type { Ecosystem, Project, Versions } from "../ecosystem.js";
 import { folderOf } from "../paths.js";
 import { importClosure, isPackage, topImports } from "./imports.js";
 import { Layout } from "./layout.js";
+import { traceReach } from "./reach.js";
 import { pytestSetups } from "./setups.js";
 import { findSuite, listSuite, ownTests, testsIn, withoutParameters } from "./suite.js";
 
@@ -28,6 +29,7 @@ function open(versions: Versions, given: readonly string[]): Project {
     setups: (suite, choice = {}) => pytestSetups(versions, layout, roots, suite, choice),
     testsIn,
     ownTests: (changed) => ownTests(before, changed),
+    traceReach: (trial, tree, settings) => traceReach(trial, tree, settings, (path) => layout.isSourceCode(path)),
     groupOf: withoutParameters,
     importClosure: (tree, paths) => importClosure(tree, roots, paths),
     isPublic: (name) => !name.startsWith("_") || /^__\w+__$/.test(name),
@@ -57,7 +59,8 @@ function importRoots(layout: Layout, tree: Tree, fix: Changes): string[] {
     tree,
     paths.filter((path) => layout.isTest(path)),
   );
-  const candidates = [...new Set(["src", "lib", ...[...fix.keys()].flatMap(ancestorsOf)])]
+  const source = fix.size > 0 ? [...fix.keys()] : paths.filter((path) => layout.isSourceCode(path));
+  const candidates = [...new Set(["src", "lib", ...source.flatMap(ancestorsOf)])]
     .filter((folder) => folders.has(folder) && (folder === "src" || !isPackage(tree, folder)))
     .sort((a, b) => a.length - b.length);
   const roots = new Set(candidates.filter((folder) => folder === "src" && !isPackage(tree, folder)));
