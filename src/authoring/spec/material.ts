@@ -45,8 +45,11 @@ export async function chooseMaterial({ project, tree, tests, sites, reach }: Sou
   const imported = [...project.importClosure(tests.tree, files)].filter((path) => project.isSourceCode(path));
   const manual = await readManual(tree, project, reach || imported.length === 0 ? undefined : imported);
   const byCode = new Map([...codes].map(([id, code]) => [code, id]));
-  const usages = [...byCode].map(([code, id]) => usageOf(manual, code, reach?.get(id)));
+  const usages = [...byCode].map(([code, id]) => usageOf(manual, code, reach?.get(id)?.functions));
+  return materialFor(manual, usages, sites);
+}
 
+export function materialFor(manual: Manual, usages: Usage[], sites: Sources["sites"]): Material {
   const weights = weigh(manual, usages);
   const sum = (words: Iterable<string>) =>
     [...new Set(words)].reduce((total, word) => total + (weights.get(word) ?? 0), 0);

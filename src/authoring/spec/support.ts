@@ -1,11 +1,16 @@
-import { diffLines } from "diff";
+import { groupBy } from "../../collections.js";
+import { memoize } from "../../language/syntax/node.js";
 import type { Changes, Tree } from "../../tree/tree.js";
 import { textOf } from "../project/paths.js";
 import type { Reach, Site } from "../project/reach.js";
-import { type Layout, type Manual, readManual } from "./manual.js";
+import { editOf } from "./edit.js";
+import { doubtAbout, stringsIn } from "./evidence.js";
+import { type Layout, readManual } from "./manual.js";
+import { materialFor } from "./material.js";
+import { objectionTo } from "./objections.js";
 import { readTests } from "./test-code.js";
 import { type Usage, usageOf } from "./usage.js";
-import { identifiersIn, lastName } from "./words.js";
+import { lastName } from "./words.js";
 
 export interface Bug {
   sites: readonly Site[];
@@ -17,9 +22,9 @@ export interface Bug {
 
 export type Support = { supported: true } | { supported: false; reason: string };
 
-/** Judges by words and names alone whether a project's docs settle what its tests check. */
+/** Judges by words, names and counts alone whether a project's docs settle what its tests check. */
 export interface Docs {
-  /** Whether a test that keeps to documented behaviour runs this function. */
+  /** Whether a test that keeps to documented names runs this function. */
   isDocumented(site: Site): boolean;
   /** Whether the docs seem to say that what this test catches of a bug is wrong. */
   support(test: string, bug: Bug): Support;
@@ -30,43 +35,66 @@ const UNSPECIFIED = /^(__repr__|__del__|__sizeof__|__dir__)$/;
 /** `tree` is the healthy tree with all of its tests, and `reach` is its trace. */
 export async function readDocs(tree: Tree, project: Layout, reach: Reach): Promise<Docs> {
   const manual = await readManual(tree, project);
-  const objections = new Map<string, string | undefined>();
+  const codes = await readTests(tree, project, reach.keys(), reach);
+  const tests = new Map<string, { usage: Usage; objection: string | undefined; cases: string[] }>();
   const documented = new Set<string>();
-  for (const [id, code] of await readTests(tree, project, reach.keys(), reach)) {
-    const objection = objectionTo(manual, usageOf(manual, code, reach.get(id)));
-    objections.set(id, objection);
-    if (!objection) for (const { file, symbol } of reach.get(id)?.functions ?? []) documented.add(`${file}:${symbol}`);
+  for (const [code, cases] of groupBy(codes.keys(), (id) => codes.get(id))) {
+    if (!code) continue;
+    const functions = cases.flatMap((id) => reach.get(id)?.functions ?? []);
+    const usage = usageOf(manual, code, functions);
+    const objection = objectionTo(manual, usage, functions);
+    for (const id of cases) tests.set(id, { usage, objection, cases });
+    if (!objection) for (const { file, symbol } of functions) documented.add(`${file}:${symbol}`);
   }
-  const isDocumented = ({ file, symbol }: Site) =>
-    documented.has(`${file}:${symbol}`) && !UNSPECIFIED.test(lastName(symbol));
+
+  const passagesFor = memoize((usage: Usage) => materialFor(manual, [usage], []).passages);
+  const measure = memoize(({ changes, failures }: Bug) => {
+    const edit = editOf(tree, changes);
+    const running = [...reach.values()].filter((test) =>
+      [...edit.lines].some(([file, lines]) => lines.some((line) => test.lines.get(file)?.has(line))),
+    );
+    const failingFunctions = new Set([...failures.keys()].map((id) => codes.get(id)?.own)).size;
+    return { edit, failingFunctions, ofLines: failures.size / Math.max(failures.size, running.length) };
+  });
+  const wordingByLine = new Map<string, string[][]>();
+  const wordingIn = (file: string): string[][] => {
+    const known = wordingByLine.get(file) ?? textOf(tree, file).split("\n").map(wordingOf);
+    wordingByLine.set(file, known);
+    return known;
+  };
+
+  function reasonAgainst(id: string, bug: Bug): string | undefined {
+    const test = tests.get(id);
+    if (!test) return "its code was not found";
+    if (test.objection) return test.objection;
+    if (bug.sites.some(({ symbol }) => UNSPECIFIED.test(lastName(symbol)))) return "docs seldom settle such a method";
+    const { edit, failingFunctions, ofLines } = measure(bug);
+    const ofParameters = test.cases.filter((each) => bug.failures.has(each)).length / test.cases.length;
+    return doubtAbout(manual, {
+      id,
+      usage: test.usage,
+      passages: passagesFor(test.usage),
+      edit,
+      failure: bug.failures.get(id) ?? "",
+      wording: [...(reach.get(id)?.lines ?? [])].flatMap(([file, lines]) =>
+        [...lines].flatMap((line) => wordingIn(file)[line - 1] ?? []),
+      ),
+      failingFunctions,
+      shares: { ofLines, ofParameters },
+    });
+  }
+
   return {
-    isDocumented,
+    isDocumented: ({ file, symbol }) => documented.has(`${file}:${symbol}`) && !UNSPECIFIED.test(lastName(symbol)),
     support(test, bug) {
-      const changed = [...bug.changes].flatMap(([path, file]) =>
-        diffLines(textOf(tree, path), file?.content.toString() ?? "").flatMap((part) =>
-          part.removed ? part.value : [],
-        ),
-      );
-      const reason = !objections.has(test)
-        ? "its code was not found"
-        : (objections.get(test) ??
-          (/\b(warn|log(ger)?\.\w+)\(/.test(changed.join("")) ? "the bug is in a message" : undefined));
+      const reason = reasonAgainst(test, bug);
       return reason ? { supported: false, reason } : { supported: true };
     },
   };
 }
 
-function objectionTo(manual: Manual, { test, code, entries, options, topic }: Usage): string | undefined {
-  const hidden = identifiersIn(code).find((name) => /^_(?!_\w+__$)\w/.test(name) && !test.defined.has(name));
-  if (hidden) return `it uses the private name ${hidden}`;
-  if (/\b(assert_(not_)?called\w*|call_count|call_args\w*|patch(\.object)?\(|monkeypatch\.setattr)/.test(code))
-    return "it uses a mock";
-  if (/\bmatch=|Regexp?\(|\brepr\(|\bcaplog\b|\bstr\(e\w*(\.value|\.exception)?\)/.test(code))
-    return "it checks exact text";
-  const unknown =
-    entries.find((entry) => !entry.isDocumented)?.symbol ?? options.find((name) => !manual.names.has(name));
-  if (unknown) return `the docs don't name ${unknown}`;
-  if (entries.length === 0) return "it names nothing that is documented";
-  const word = topic.find((each) => manual.rarity(each) === 1);
-  return word && `the docs don't speak of "${word}"`;
+/** The fixed words in a line's strings, without their placeholders. */
+function wordingOf(line: string): string[] {
+  const parts = stringsIn(line).flatMap((text) => text.split(/%[\d.]*\w|\{[^}]*\}/));
+  return parts.map((part) => part.trim()).filter((part) => /[A-Za-z]{3}/.test(part));
 }

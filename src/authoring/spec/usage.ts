@@ -1,5 +1,5 @@
 import { languageOf } from "../../language/index.js";
-import type { TestReach } from "../project/reach.js";
+import type { Site } from "../project/reach.js";
 import type { Entry, Manual } from "./manual.js";
 import type { TestCode } from "./test-code.js";
 import { identifiersIn, lastName, ownerOf, wordsIn } from "./words.js";
@@ -19,12 +19,13 @@ export interface Usage {
   topic: string[];
 }
 
-export function usageOf(manual: Manual, test: TestCode, reach: TestReach | undefined): Usage {
+/** `functions` are those that the test runs, if it was traced. */
+export function usageOf(manual: Manual, test: TestCode, functions: readonly Site[] | undefined): Usage {
   const text = `${test.own}\n${test.helpers}`;
   const code = languageOf(test.file)?.codeOnly(text) ?? text;
   const names = new Set(identifiersIn(code));
   const attributes = new Set(code.match(/(?<=\.)\w+/g));
-  const run = reach && new Set(reach.functions.map(({ file, symbol }) => `${file}:${symbol}`));
+  const run = functions && new Set(functions.map(({ file, symbol }) => `${file}:${symbol}`));
   const isUsed = ({ file, symbol, kind }: Entry): boolean => {
     const owner = ownerOf(symbol);
     if (owner && !attributes.has(lastName(symbol))) return false;
@@ -39,7 +40,11 @@ export function usageOf(manual: Manual, test: TestCode, reach: TestReach | undef
   const entries = [...names].flatMap((name) => manual.entries.get(name) ?? []).filter(isUsed);
 
   const constructors = (manual.entries.get("__init__") ?? []).filter(({ symbol }) => names.has(ownerOf(symbol)));
-  const parameters = new Set([...entries, ...constructors].flatMap(({ signature }) => identifiersIn(signature)));
+  const parameters = new Set(
+    [...entries, ...constructors].flatMap(({ kind, signature }) =>
+      kind === "function" ? identifiersIn(signature) : [],
+    ),
+  );
   const passed = new Set(code.match(/(?<=[(,{]\s*)\w+(?==[^=]|: )/g));
   const strings = new Set(test.own.match(/(?<=["'])[A-Za-z][\w]{2,}(?=["'])/g));
   return {
