@@ -127,3 +127,7 @@ export function rangeOf(node: Node): Range {
 export function replace(node: Node, text: string): Edit {
   return { ...rangeOf(node), text };
 }
+
+export function contains(outer: Node, inner: Node): boolean {
+  return outer.start <= inner.start && inner.start < rangeOf(outer).end;
+}

@@ -19,19 +19,29 @@ function* operators(node: Node, source: Source): Iterable<Candidate> {
   const [other, plausibility = 0] = LOOK_ALIKES.get(node.operator) ?? [];
   // A counter that is set in place of being stepped makes a loop that never ends.
   const isStep = node.type === "augmented_assignment" && (right.type === "integer" || isLoopVariable(left));
-  if (other && !isStep && !hasText(node)) {
+  // Overwriting a value in the block that has just made it leaves the first line with no purpose.
+  const wastes =
+    other === "=" &&
+    node.parent?.parent?.children.some(
+      ({ start, children: [first] }) => start < node.start && field(first, "left")?.hash === left.hash,
+    );
+  const isRounded = node.operator.startsWith("/") && /^(int|round|float|floor)$/.test(lastName(node.parent?.parent));
+  if (other && !isStep && !wastes && !isRounded && !hasText(node)) {
     const kind = other === "=" ? "overwritten total" : "look-alike operator";
     yield { kind, plausibility, edits: withOperator(source, left, right, other) };
   }
-  if (node.type !== "binary_operator" || (field(node.parent, "left")?.hash === left.hash && node.field === "right"))
-    return;
+  if (node.type !== "binary_operator") return;
   if (/^[+-]$/.test(node.operator) && right.text === "1") {
     yield { kind: "off by one", plausibility: 0.85, edits: keepOnly(source, node, left) };
-  } else if (/^[-+%&|*]$/.test(node.operator) && !hasText(node) && !/^(list|tuple)$/.test(left.type)) {
+  } else if (
+    /^[-+%&|*]$/.test(node.operator) &&
+    !hasText(node) &&
+    ![left, right].some(({ type }) => type === "list" || type === "tuple")
+  ) {
     yield {
       kind: "dropped term",
       plausibility: node.operator === "*" ? 0.5 : 0.65,
-      edits: keepOnly(source, node, left),
+      edits: keepOnly(source, node, /^(integer|float)$/.test(left.type) ? right : left),
     };
   }
 }

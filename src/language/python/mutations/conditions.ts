@@ -1,8 +1,8 @@
 import { removeItems } from "../edit/lines.js";
 import { rangeOf, replace, type Source } from "../edit/source.js";
+import { isParameter, occurrences } from "../edit/uses.js";
 import { argumentsOf, enclosingFunction, field, lastName, type Node } from "../syntax/node.js";
-import { type Candidate, isCondition, isName, keepOnly, type Operator, withOperator } from "./operator.js";
-import { isParameter, occurrences } from "./uses.js";
+import { type Candidate, isAtom, isCondition, isName, keepOnly, type Operator, withOperator } from "./operator.js";
 
 const BOUNDARIES = new Map([
   ["<", "<="],
@@ -22,17 +22,35 @@ function* comparisons(node: Node, source: Source): Iterable<Candidate> {
     const isAgainstEmpty = lastName(left) === "len" && right.text === "0";
     if (boundary && !isAgainstEmpty) yield { kind: "boundary", plausibility: 0.9, edits: to(boundary) };
     if (operator === ">=" || operator === "<=")
-      yield { kind: "narrowed comparison", plausibility: 0.65, edits: to("==") };
+      yield { kind: "narrowed comparison", plausibility: 0.5, edits: to("==") };
     if (operator === "!=" && right.type === "integer" && !isAgainstEmpty) {
       yield { kind: "narrowed comparison", plausibility: 0.75, edits: to(">") };
     }
     if (operator === "==" && lastName(left) === "len" && !isAgainstEmpty) {
-      yield { kind: "widened comparison", plausibility: 0.7, edits: to(">=") };
+      yield { kind: "widened comparison", plausibility: 0.55, edits: to(">=") };
     }
     const isSpaced = source.text[source.outer(left).end] === " " && source.text[source.outer(right).start - 1] === " ";
     if (/^[=!]=$/.test(operator) && isName(left) && isName(right) && isSpaced) {
       yield { kind: "identity for equality", plausibility: 0.45, edits: to(operator === "==" ? "is" : "is not") };
     }
+  }
+}
+
+/** These are wrong for most inputs, but they do show a line that no test checks. */
+function* inversions(node: Node, source: Source): Iterable<Candidate> {
+  if (node.type === "not_operator") {
+    yield { kind: "inverted", plausibility: 0.25, edits: keepOnly(source, node, node.children[0]) };
+  }
+  if (
+    (node.type === "true" || node.type === "false") &&
+    /^(return_statement|assignment)$/.test(node.parent?.type ?? "")
+  ) {
+    yield {
+      kind: "inverted",
+      plausibility: 0.3,
+      edits: [replace(node, node.type === "true" ? "False" : "True")],
+      at: node.parent,
+    };
   }
 }
 
@@ -71,15 +89,25 @@ function* logic(node: Node, source: Source): Iterable<Candidate> {
     if (kind === "dropped fallback" && index === 0) continue;
     const edits =
       operands.length === 2 ? keepOnly(source, node, operands[1 - index]) : removeItems(source, operands, [operand]);
-    // A first operand often guards the next, so that dropping it gives a crash and not a wrong value.
-    const guards = isName(operand) || /None$|^(not )?(isinstance|hasattr)\(/.test(operand.text);
-    yield { kind, plausibility: guards && index === 0 ? 0.6 : 0.9, edits };
+    yield { kind, plausibility: mayGuard(operand) && index === 0 ? 0.6 : 0.9, edits, at: operand };
   }
   const [left, right] = operands;
-  if (left && right && operands.length === 2 && isCondition(node) && node.parent?.type !== node.type) {
+  if (
+    left &&
+    right &&
+    operands.length === 2 &&
+    !mayGuard(left) &&
+    isCondition(node) &&
+    node.parent?.type !== node.type
+  ) {
     const edits = withOperator(source, left, right, node.operator === "and" ? "or" : "and");
     yield { kind: "and for or", plausibility: 0.45, edits };
   }
+}
+
+/** Whether a test is of the sort that keeps the next one from raising, so that weakening it gives a crash. */
+function mayGuard(operand: Node): boolean {
+  return isName(operand) || /None$|^(not )?(isinstance|hasattr)\(/.test(operand.text);
 }
 
 function operandsOf(node: Node, source: Source): Node[] {
@@ -93,8 +121,6 @@ function* specialCases(node: Node, source: Source): Iterable<Candidate> {
   if (node.type === "conditional_expression") {
     for (const kept of [node.children[0], node.children[2]]) {
       const isLiteral = kept?.children.length === 0 ? kept.type !== "identifier" : kept?.value !== undefined;
-      const isNoOp = field(node.parent, "left")?.hash === kept?.hash;
-      if (isNoOp) continue;
       yield { kind: "dropped special case", plausibility: isLiteral ? 0.5 : 0.8, edits: keepOnly(source, node, kept) };
     }
   }
@@ -120,7 +146,7 @@ function* alternatives(node: Node, source: Source): Iterable<Candidate> {
   for (const [index, item] of children.entries()) {
     const other = children[1 - index];
     let edits = children.length > 2 ? removeItems(source, children, [item]) : undefined;
-    if (!edits && other && !other.type.endsWith("splat") && !other.text.includes("\n")) {
+    if (!edits && other && isAtom(other) && !other.text.includes("\n")) {
       const [left = node] = parent.children;
       const equality = other.type === "none" ? ["is", "is not"] : ["==", "!="];
       const operator = equality[Number(parent.operator !== "in")] ?? "";
@@ -133,4 +159,11 @@ function* alternatives(node: Node, source: Source): Iterable<Candidate> {
   }
 }
 
-export const conditionOperators: Operator[] = [comparisons, noneForFalse, logic, specialCases, alternatives];
+export const conditionOperators: Operator[] = [
+  comparisons,
+  inversions,
+  noneForFalse,
+  logic,
+  specialCases,
+  alternatives,
+];

@@ -2,10 +2,13 @@ import type { TreeFile } from "../../../tree/tree.js";
 import type { Mutation } from "../../language.js";
 import { Source } from "../edit/source.js";
 import { descendants, enclosingFunction, symbolOf } from "../syntax/node.js";
+import { argumentOperators } from "./arguments.js";
 import { arithmeticOperators } from "./arithmetic.js";
 import { callOperators } from "./calls.js";
 import { conditionOperators } from "./conditions.js";
+import { idiomOperators } from "./idioms.js";
 import { isOffLimits } from "./off-limits.js";
+import { orderOperators } from "./order.js";
 import { siblingOperators } from "./siblings.js";
 import { statementOperators } from "./statements.js";
 import { traceFactor } from "./traces.js";
@@ -14,7 +17,10 @@ const OPERATORS = [
   ...conditionOperators,
   ...arithmeticOperators,
   ...callOperators,
+  ...argumentOperators,
+  ...idiomOperators,
   ...siblingOperators,
+  ...orderOperators,
   ...statementOperators,
 ];
 

@@ -59,7 +59,8 @@ export function isMovable(statement: Node): boolean {
     (node) =>
       /^(assert|global|nonlocal)_statement$|_definition$/.test(node.type) ||
       (node.field === "condition" && isOffLimits(node)) ||
-      isReport(node),
+      isReport(node) ||
+      field(node, "function")?.text === "print",
   );
 }
 

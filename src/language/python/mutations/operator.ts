@@ -1,4 +1,4 @@
-import { type Edit, rangeOf, replace, type Source } from "../edit/source.js";
+import { type Edit, replace, type Source } from "../edit/source.js";
 import { field, type Node } from "../syntax/node.js";
 
 /** A mutation that has not yet been checked for what it leaves behind. */
@@ -42,18 +42,25 @@ function precedence(node: Node): number {
   return level < 0 ? LOOSEST_FIRST.length : level;
 }
 
+/** Whether an expression needs no parentheses anywhere. */
+export function isAtom(node: Node): boolean {
+  return precedence(node) === LOOSEST_FIRST.length;
+}
+
 /** Puts a part of an expression in the place of the whole, with parentheses only where they are needed. */
 export function keepOnly(source: Source, whole: Node, part: Node | undefined): Edit[] | undefined {
   const { parent } = whole;
   if (!part || !parent || part.text.includes("\n") || precedence(part) === 0) return undefined;
+  if (whole.field === "right" && parent.type === "assignment" && parent.children[0]?.hash === part.hash)
+    return undefined;
   if (parent.type === "interpolation" && /^[{]|^lambda/.test(part.text)) return undefined;
   const isFree = TAKES_ANY_EXPRESSION.test(parent.type) || whole.field === "subscript" || whole.field === "body";
-  const isAtom = precedence(part) === LOOSEST_FIRST.length;
+
   if (parent.type === "attribute" && /^(integer|float)$/.test(part.type)) return undefined;
   const bindsEnough = precedence(part) > precedence(parent) || precedence(part) >= precedence(whole);
   const outer = source.outer(whole);
   const isGrouped = outer.start < whole.start;
-  if (isFree || isAtom || precedence(part) > precedence(parent) || (bindsEnough && !isGrouped)) {
+  if (isFree || isAtom(part) || precedence(part) > precedence(parent) || (bindsEnough && !isGrouped)) {
     // In `not(a or b)` the parentheses also keep the words apart.
     const touchesWord = /\w/.test((source.text[outer.start - 1] ?? "") + (source.text[outer.end] ?? ""));
     return touchesWord ? undefined : [{ ...outer, text: part.text }];
@@ -89,8 +96,4 @@ export function isCondition(node: Node): boolean {
 /** Whether an expression is a variable or an attribute of one. */
 export function isName(node: Node | undefined): boolean {
   return node?.type === "identifier" || (node?.type === "attribute" && isName(field(node, "object")));
-}
-
-export function contains(outer: Node, inner: Node): boolean {
-  return outer.start <= inner.start && inner.start < rangeOf(outer).end;
 }

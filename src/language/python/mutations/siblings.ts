@@ -1,7 +1,7 @@
 import { replace, type Source } from "../edit/source.js";
+import { identifiersIn, isBoundAt, occurrences, useOf } from "../edit/uses.js";
 import { ancestors, argumentsOf, enclosingFunction, field, lastName, memoize, type Node } from "../syntax/node.js";
-import { type Candidate, contains, type Operator } from "./operator.js";
-import { identifiersIn, isParameter, occurrences, useOf } from "./uses.js";
+import type { Candidate, Operator } from "./operator.js";
 
 const COUNTERPARTS = (
   "start,end start,stop begin,end min,max left,right lo,hi low,high lower,upper first,last prev,next old,new " +
@@ -25,21 +25,16 @@ export function areSiblings(first: string, second: string): boolean {
 
 function* variables(node: Node): Iterable<Candidate> {
   const scope = node.type === "identifier" && isValue(node) ? enclosingFunction(node) : undefined;
-  if (!scope || !bindingsIn(scope).some(({ text }) => text === node.text)) return;
-  const bound = bindingsIn(scope).filter((binding) => isBoundAt(binding, node));
-  const offered = (name: string): boolean => !node.parent?.children.some(({ text }) => text === name);
-  const siblings = new Set(bound.map(({ text }) => text).filter((name) => areSiblings(node.text, name)));
-  for (const name of [...siblings].filter(offered).slice(0, MOST)) {
+  if (!scope || !variablesOf(scope).includes(node.text)) return;
+  const offered = (name: string): boolean =>
+    isBoundAt(name, node) && !node.parent?.children.some(({ text }) => text === name);
+  const siblings = variablesOf(scope).filter((name) => areSiblings(node.text, name));
+  for (const name of siblings.filter(offered).slice(0, MOST)) {
     yield { kind: "sibling variable", plausibility: 0.6, edits: [replace(node, name)] };
   }
   const bindings = occurrences(scope, node.text).filter((other) => useOf(other) === "binds");
   const origin = bindings.length === 1 ? originOf(field(bindings[0]?.parent, "right")) : undefined;
-  if (
-    origin &&
-    bindings[0]?.parent?.type === "assignment" &&
-    offered(origin) &&
-    bound.some(({ text }) => text === origin)
-  ) {
+  if (origin && bindings[0]?.parent?.type === "assignment" && offered(origin)) {
     yield { kind: "unprocessed value", plausibility: 0.8, edits: [replace(node, origin)] };
   }
 }
@@ -52,7 +47,8 @@ function originOf(value: Node | undefined): string | undefined {
   } else if (value?.type === "call" && /^([lr]?strip|lower|upper|replace|copy)$/.test(lastName(value))) {
     from = field(field(value, "function"), "object");
   } else if (value?.type === "subscript" && value.children[1]?.type === "slice") from = value.children[0];
-  else if (value?.type === "binary_operator" && /^[-+]$/.test(value.operator)) from = value.children[0];
+  else if (value?.type === "binary_operator" && /^(\+ |- \d+$)/.test(`${value.operator} ${value.children[1]?.text}`))
+    from = value.children[0];
   else if (value?.type === "boolean_operator" && value.operator === "or") from = value.children[0];
   else if (value?.type === "conditional_expression")
     from = value.children.find((part, at) => at !== 1 && part.type === "identifier");
@@ -69,13 +65,18 @@ function* attributes(node: Node, source: Source): Iterable<Candidate> {
     ({ field: role, parent, text }) =>
       role === "attribute" &&
       field(parent, "object")?.text === object &&
-      (parent?.field === "function") === (node.field === "function") &&
+      arity(parent) === arity(node) &&
       areSiblings(name.text, text) &&
-      !node.parent?.children.some(({ hash }) => hash === parent?.hash),
+      parent?.parent?.parent !== node.parent?.parent,
   );
   for (const text of [...new Set(others.map((other) => other.text))].slice(0, MOST)) {
     yield { kind: "sibling attribute", plausibility: 0.6, edits: [replace(name, text)] };
   }
+}
+
+/** How many arguments an attribute is called with, or -1 if it is not called. */
+function arity(attribute: Node | undefined): number {
+  return attribute?.field === "function" ? argumentsOf(attribute.parent).length : -1;
 }
 
 function isValue(node: Node): boolean {
@@ -83,18 +84,9 @@ function isValue(node: Node): boolean {
   return node.field !== "attribute" && node.field !== "function" && !isKeywordOfSameName && useOf(node) === "reads";
 }
 
-const bindingsIn = memoize((scope: Node): Node[] =>
-  identifiersIn(scope).filter((node) => node.field !== "attribute" && useOf(node) === "binds"),
-);
-
-/** Whether a binding has run on every path to a place. */
-function isBoundAt(binding: Node, place: Node): boolean {
-  const holder = ancestors(binding).find(({ type }) => /_statement$|^lambda$|_definition$|_clause$/.test(type));
-  if (!holder) return false;
-  if (isParameter(binding)) return contains(holder, place);
-  if (holder.type === "for_statement") return contains(field(holder, "body") ?? binding, place);
-  const isAssignment = holder.type === "expression_statement" && holder.parent !== undefined;
-  return isAssignment && holder.endLine < place.line && contains(holder.parent ?? holder, place);
-}
+const variablesOf = memoize((scope: Node): string[] => {
+  const bindings = identifiersIn(scope).filter((node) => node.field !== "attribute" && useOf(node) === "binds");
+  return [...new Set(bindings.map(({ text }) => text))];
+});
 
 export const siblingOperators: Operator[] = [variables, attributes];

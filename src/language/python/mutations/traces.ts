@@ -1,8 +1,7 @@
 import { withComments } from "../edit/lines.js";
-import { type Edit, rangeOf, type Source } from "../edit/source.js";
+import { contains, type Edit, rangeOf, type Source } from "../edit/source.js";
+import { identifiersIn, isParameter, keyOf, occurrences, useOf } from "../edit/uses.js";
 import { ancestors, field, type Node } from "../syntax/node.js";
-import { contains } from "./operator.js";
-import { identifiersIn, isParameter, keyOf, occurrences, useOf } from "./uses.js";
 
 /** What is left of a mutation's plausibility where a comment stands by the changed code, and so may contradict it. */
 const BESIDE_COMMENT = 0.7;
@@ -15,15 +14,24 @@ export function traceFactor(source: Source, node: Node, edits: readonly Edit[]):
   const functions = ancestors(node).filter((outer) => outer.type === "function_definition");
   const [innermost] = functions;
   if (!innermost || edits.some((edit) => splitsComment(source, edit) || overflows(source, edit))) return 0;
-  const written = new Set(edits.flatMap(({ text }) => text.match(/[\p{L}\p{N}_]+/gu) ?? []));
-  const lost = identifiersIn(innermost).filter(
-    ({ start, text }) => !written.has(text) && edits.some((edit) => edit.start <= start && start < edit.end),
-  );
+  const lost = identifiersIn(innermost).filter((name) => isLost(source, name, edits));
   if (lost.some((name) => strands(name, lost, functions, source.root))) return 0;
+  if (lost.some((name) => strandsDeclaration(name, lost, innermost))) return 0;
   const comments = commentsBy(source, node, edits);
   if (comments === "") return 1;
   const words = new Set(comments.toLowerCase().match(/\w{3,}/g));
   return lost.some(({ text }) => text !== "self" && words.has(text.toLowerCase())) ? 0 : BESIDE_COMMENT;
+}
+
+/** Whether an identifier is in text that is replaced, and is not written again. */
+function isLost(source: Source, { start, line, text }: Node, edits: readonly Edit[]): boolean {
+  const edit = edits.find((each) => each.start <= start && start < each.end);
+  if (!edit) return false;
+  const written = edits.map((each) => each.text).join(" ");
+  if (edit.text.endsWith("\n")) return !written.includes(source.line(line).trim());
+  const keptAt = edit.text && edits.length === 1 ? source.slice(edit).lastIndexOf(edit.text) : -1;
+  if (keptAt >= 0) return start < edit.start + keptAt || start >= edit.start + keptAt + edit.text.length;
+  return !written.split(/[^\p{L}\p{N}_]+/u).includes(text);
 }
 
 /** Whether losing an identifier leaves its variable, import or private attribute with no use or no value. */
@@ -47,7 +55,16 @@ function strands(name: Node, lost: readonly Node[], functions: readonly Node[], 
   ) {
     return true;
   }
-  return left.some((node) => binds(node) && isRead(node, all) && !isRead(node, left));
+  return left
+    .filter(binds)
+    .some((node) => [isRead, isUsedInLoop].some((holds) => holds(node, all) && !holds(node, left)));
+}
+
+/** Whether a `global` or `nonlocal` statement is left naming a variable that its function no longer sets. */
+function strandsDeclaration({ text }: Node, lost: readonly Node[], scope: Node): boolean {
+  const left = occurrences(scope, text).filter((node) => !lost.includes(node));
+  const isSet = (node: Node): boolean => useOf(node) === "binds" || node.parent?.type === "augmented_assignment";
+  return left.some(({ parent }) => /^(global|nonlocal)_statement$/.test(parent?.type ?? "")) && !left.some(isSet);
 }
 
 function firstUse(names: readonly Node[]): number {
@@ -73,6 +90,12 @@ function isRead(binding: Node, names: readonly Node[]): boolean {
     const counts = useOf(node) === "reads" || (useOf(node) === "updates" && isShared);
     return counts && (node.start >= from || (repeated !== undefined && contains(repeated, node)));
   });
+}
+
+function isUsedInLoop(binding: Node, names: readonly Node[]): boolean {
+  const loop = ancestors(binding).find(({ type }) => type.endsWith("_statement") || type === "for_in_clause");
+  const body = loop?.type === "for_in_clause" ? loop.parent : loop?.type === "for_statement" ? loop : undefined;
+  return body !== undefined && names.some((node) => node !== binding && contains(body, node));
 }
 
 /** An edit of whole lines takes their comments along. Any other must not reach into one. */

@@ -1,5 +1,17 @@
+import { contains } from "../edit/source.js";
+import { isParameter, keyOf, useOf } from "../edit/uses.js";
 import { undecorated } from "../syntax/definitions.js";
-import { descendants, field, isDefinition, lastName, type Node, nameOf } from "../syntax/node.js";
+import {
+  ancestors,
+  descendants,
+  field,
+  isDefinition,
+  lastName,
+  memoize,
+  type Node,
+  nameOf,
+  ownNodes,
+} from "../syntax/node.js";
 
 /** A piece of a test file that can be taken out alone: a statement of the module or of a class, or one name of an import. */
 export interface Part {
@@ -7,7 +19,7 @@ export interface Part {
   kind: "test" | "class" | "fixture" | "helper" | "import" | "other";
   /** The names that it defines. */
   names: string[];
-  /** The words that it refers to, without those of its members. Attributes have a dot before them. */
+  /** What it refers to, without its members: `name`, `.attribute`, `(parameter` or `"string`. */
   mentions: ReadonlySet<string>;
   /** The class that it is a member of. */
   owner: Part | undefined;
@@ -56,15 +68,17 @@ export function partsOf(block: Node, owner?: Part): Part[] {
 /** The names that a statement binds, if it does nothing else. It may choose between bindings, as `try: import` does. */
 function boundNames(statement: Node): string[] {
   if (/^(try|if)_statement$/.test(statement.type)) {
-    const inner = descendants(statement, (node) => !isDefinition(node)).filter(
-      ({ parent }) => parent?.type === "block",
-    );
-    const names = inner.map((node) => {
-      if (node.type.startsWith("import_"))
-        return node.children.filter((item) => item.field === "name").map(importedName);
-      const name = nameOf(undecorated(node));
-      return name ? (/^test/i.test(name) ? [] : [name]) : boundNames(node);
-    });
+    const blocks = statement.children
+      .flatMap((part) => [part, ...part.children])
+      .filter(({ type }) => type === "block");
+    const names = blocks
+      .flatMap(({ children }) => children)
+      .map((node) => {
+        if (node.type.startsWith("import_"))
+          return node.children.filter((item) => item.field === "name").map(importedName);
+        const name = nameOf(undecorated(node));
+        return name ? (/^test/i.test(name) ? [] : [name]) : boundNames(node);
+      });
     return names.some((some) => some.length === 0) ? [] : names.flat();
   }
   const targets: Node[] = [];
@@ -82,10 +96,11 @@ function importedName(item: Node): string {
 /** A string counts where it could name something, as in `usefixtures("a")`, `"a,b"` or `patch("tests.util.a")`. */
 function mentionsIn(root: Node, skipped?: Node): Set<string> {
   const words = new Set<string>();
-  for (const node of descendants(root, (inner) => inner !== skipped)) {
+  for (const node of descendants(root, (inner) => inner !== skipped && inner.field !== "module_name")) {
     const isLabel =
       node.field === "name" && (node.parent?.type === "keyword_argument" || (node.parent && isDefinition(node.parent)));
-    if (node.type === "identifier" && !isLabel) words.add(node.field === "attribute" ? `.${node.text}` : node.text);
+    if (node.type === "identifier" && !isLabel && !isLocal(node))
+      words.add(isParameter(node) ? `(${node.text}` : keyOf(node));
     if (node.type === "string" && /^[\w.]+(, ?\w+)*$/.test(node.value ?? "")) {
       for (const word of node.value?.match(/\w+/g) ?? []) words.add(`"${word}`);
     }
@@ -93,3 +108,21 @@ function mentionsIn(root: Node, skipped?: Node): Set<string> {
   }
   return words;
 }
+
+/** Whether an identifier is a variable of a function around it, and so is not the module's one of that name. */
+function isLocal(identifier: Node): boolean {
+  if (identifier.field === "attribute" || isParameter(identifier)) return false;
+  return ancestors(identifier).some((outer) => {
+    const body = outer.type === "function_definition" ? field(outer, "body") : undefined;
+    return body !== undefined && contains(body, identifier) && localsOf(outer).has(identifier.text);
+  });
+}
+
+const localsOf = memoize((definition: Node): ReadonlySet<string> => {
+  const names = ownNodes(definition).filter(({ type, field: role }) => type === "identifier" && role !== "attribute");
+  const bound = names.filter(
+    (name) => isParameter(name) || (name.parent?.type === "assignment" && useOf(name) === "binds"),
+  );
+  const shared = names.filter(({ parent }) => parent?.type === "global_statement").map(({ text }) => text);
+  return new Set(bound.map(({ text }) => text).filter((name) => !shared.includes(name)));
+});

@@ -1,7 +1,7 @@
 import { undecorated } from "../syntax/definitions.js";
 import { field, lastName } from "../syntax/node.js";
 import type { Part } from "./parts.js";
-import type { Suite, TestFile } from "./suite.js";
+import { isConftest, type Suite, type TestFile } from "./suite.js";
 
 /** A part, and the file that it is in. */
 type Placed = readonly [TestFile, Part];
@@ -82,10 +82,14 @@ export class Removal {
             (other.owner === part.owner && other.names.includes(name) && other.kind !== "other"));
         return !isOwn && words.some((word) => other.mentions.has(word));
       });
-    const anyWay = [name, `.${name}`, `"${name}`];
-    // An imported name may be a fixture, but a string that only spells a module's name is no use of it.
-    const isModule = part.node.parent?.type === "import_statement";
-    if (uses(file, part.owner ? anyWay : isModule ? [name] : [name, `"${name}`])) return true;
+    // A parameter asks for a fixture. An imported name may be one, unless the file's code uses it directly.
+    const isDirect = file.parts.some((other) => other.kind !== "import" && other.mentions.has(name));
+    const asFixture = part.kind === "fixture" || (!isDirect && part.kind !== "class") ? [`(${name}`] : [];
+    // A string that only spells a module's name is no use of it.
+    const asString = part.node.parent?.type === "import_statement" ? [] : [`"${name}`];
+    const plain = [name, ...asString, ...asFixture];
+    const anyWay = [...plain, `.${name}`];
+    if (uses(file, part.owner ? anyWay : plain)) return true;
     for (const other of await this.suite.importersOf(file, name)) {
       const takesAll = /import\s+\*/.test(other.source.code);
       const takes = this.left(other).some(
@@ -94,13 +98,15 @@ export class Removal {
       );
       const isLocal =
         /^\s+from .* import /m.test(other.source.code) && !other.parts.some(({ names }) => names.includes(name));
-      if (takes || uses(other, takesAll || isLocal || part.owner ? anyWay : anyWay.slice(1))) return true;
+      if (takes || uses(other, takesAll || isLocal || part.owner ? anyWay : [`.${name}`, `"${name}`])) return true;
     }
     const others = [
-      ...(part.kind === "fixture" ? await this.suite.fixtureUsers(file, name) : []),
+      ...(asFixture.length > 0 && (part.kind === "fixture" || isConftest(file.path))
+        ? await this.suite.fixtureUsers(file, name)
+        : []),
       ...(part.owner ? (await this.basesOf(file, part.owner)).map(([home]) => home) : []),
     ];
-    return others.some((other) => uses(other, part.owner ? anyWay : [name, `"${name}`]));
+    return others.some((other) => uses(other, part.owner ? anyWay : [`(${name}`, `"${name}`]));
   }
 
   /** A test class with a base from outside the suite may inherit tests, unless that base is a plain `TestCase`. */
@@ -140,7 +146,10 @@ export class Removal {
 function refersTo({ mentions }: Part, { names, owner, kind }: Part): boolean {
   return names.some(
     (name) =>
-      mentions.has(name) || (owner && mentions.has(`.${name}`)) || (kind === "fixture" && mentions.has(`"${name}`)),
+      mentions.has(name) ||
+      (owner && mentions.has(`.${name}`)) ||
+      ((kind === "fixture" || kind === "import") && mentions.has(`(${name}`)) ||
+      (kind === "fixture" && mentions.has(`"${name}`)),
   );
 }
 

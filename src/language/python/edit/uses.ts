@@ -1,5 +1,6 @@
 import { groupBy } from "../../../collections.js";
-import { descendants, field, memoize, type Node } from "../syntax/node.js";
+import { ancestors, descendants, field, memoize, type Node } from "../syntax/node.js";
+import { contains } from "./source.js";
 
 /** A variable is bound by `x = 1` or `import x`, and updated by `x += 1`, `x[0] = 1` or a statement `x.add(1)`. */
 export type Use = "binds" | "updates" | "reads";
@@ -43,4 +44,17 @@ export function occurrences(scope: Node, key: string): readonly Node[] {
 export function isParameter(identifier: Node): boolean {
   const holder = identifier.parent?.type.endsWith("splat_pattern") ? identifier.parent.parent : identifier.parent;
   return /parameters?$/.test(holder?.type ?? "") && identifier.field !== "value";
+}
+
+/** Whether a local variable has been given a value on every path to a place. */
+export function isBoundAt(name: string, place: Node): boolean {
+  const scope = ancestors(place).findLast(({ type }) => type === "function_definition");
+  return (scope ? occurrences(scope, name) : []).some((binding) => {
+    const holder = ancestors(binding).find(({ type }) => /_statement$|^lambda$|_definition$|_clause$/.test(type));
+    if (!holder?.parent || useOf(binding) !== "binds") return false;
+    if (isParameter(binding)) return contains(holder, place);
+    if (holder.type === "for_statement") return contains(field(holder, "body") ?? binding, place);
+    if (holder.endLine >= place.line || holder.type !== "expression_statement") return false;
+    return contains(holder.parent, place) && field(holder.children[0], "right") !== undefined;
+  });
 }
