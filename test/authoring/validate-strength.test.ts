@@ -23,10 +23,10 @@ test("each hunk of code is left out in turn, and none of comments or documents",
 
 test("a language with no mutations gets its slips, in changed functions only", async () => {
   const source = (test: string) =>
-    `function f(a) {\n  return ${test} && "a < b";\n}\nfunction g(a) {\n  return a < 1;\n}\n`;
+    `function f(a) {\n  if (${test} && "a < b") g();\n}\nfunction g(a) {\n  return a < 1;\n}\n`;
   expect((await described({ "a.js": source("a") }, { "a.js": source("a < 2 + 10") })).sort()).toEqual([
-    'a.js:2: and for or: `return a < 2 + 10 && "a < b";` becomes `return a < 2 + 10 || "a < b";`',
-    'a.js:2: boundary: `return a < 2 + 10 && "a < b";` becomes `return a <= 2 + 10 && "a < b";`',
+    'a.js:2: and for or: `if (a < 2 + 10 && "a < b") g();` becomes `if (a < 2 + 10 || "a < b") g();`',
+    'a.js:2: boundary: `if (a < 2 + 10 && "a < b") g();` becomes `if (a <= 2 + 10 && "a < b") g();`',
   ]);
 });
 
