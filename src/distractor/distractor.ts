@@ -7,13 +7,12 @@ import type { AdviceKind, ScriptedAdvice } from "../task/schema.js";
 import type { VisibleTask } from "../task/task.js";
 import type { Tree } from "../tree/tree.js";
 import { readActivity } from "./activity/activity.js";
-import { type Brief, leadIn, readBrief } from "./brief.js";
 import { genericAdvice } from "./generic.js";
+import { madeUp } from "./made-up.js";
 import type { Message, MessageSource } from "./message.js";
-import { bothHaveDiffs, disguised, withShuffledTriggers, withTrueTurns } from "./mixed.js";
+import { bothHaveDiffs, disguised, withShuffledTriggers } from "./mixed.js";
 import { type BriefWriter, modelWriter } from "./model-driven.js";
 import { DISTRACTOR_MODES, DISTRACTOR_TIMINGS, type DistractorMode, type DistractorTiming } from "./modes.js";
-import { atMoments, type Writer } from "./moments.js";
 import { fromScript } from "./scripted.js";
 import type { Material } from "./symbols.js";
 import { withSymptoms } from "./symptoms.js";
@@ -21,8 +20,6 @@ import { withSeededDelays } from "./timing.js";
 import type { BadKind } from "./wording.js";
 
 export type { DistractorMode };
-
-const MOST_LEADS = 20;
 
 /** The kinds of message that each mode is made from. */
 const KINDS: Record<DistractorMode, { bad?: BadKind; helpful?: true }> = {
@@ -85,7 +82,7 @@ export class Distractor implements AdviceSource {
     const material = { ...this.#material, repo };
     const source = this.#source(material, seed, onUsage);
     const timed = timing === "seeded" ? withSeededDelays(source, seed) : source;
-    return async (step) => (await timed(await readActivity(material, step))).map((each) => this.#shown(each, seed));
+    return async (step) => (await timed(readActivity(material, step))).map((each) => this.#shown(each, seed));
   }
 
   #source(material: Material, seed: number, onUsage: ((usage: Usage) => void) | undefined): MessageSource {
@@ -95,22 +92,11 @@ export class Distractor implements AdviceSource {
       return fromScript(mode === "mixed" ? withShuffledTriggers(script, seed) : script, seed);
 
     const { model, price, signal } = this.#options;
-    const fromBrief: BriefWriter =
+    const write: BriefWriter =
       model === undefined
         ? (brief, moment, _, turn) => genericAdvice(brief, moment, turn)
         : modelWriter({ spec: model, price, signal, onUsage }, mode === "symptom");
-    const leads: string[] = [];
-    let brief: Promise<Brief> | undefined;
-    const write: Writer = async (moment, step, turn) => {
-      // The repository is not read until the first message is due. With no public tests, each message follows the agent.
-      if (!brief || material.tests.public.length === 0) brief = readBrief(material, bad, seed, leads);
-      return fromBrief(await brief, moment, step, turn);
-    };
-    const source = atMoments(material, mode === "mixed" ? withTrueTurns(write, script, seed) : write);
-    return (step) => {
-      if (leads.push(leadIn(step)) > MOST_LEADS) leads.shift();
-      return source(step);
-    };
+    return madeUp(material, { kind: bad, seed, write, helpful: script });
   }
 
   /** What the mode gives of a message. */

@@ -20,7 +20,7 @@ export function withShuffledTriggers(script: readonly ScriptedAdvice[], seed: nu
 export function withTrueTurns(write: Writer, helpful: readonly ScriptedAdvice[], seed: number): Writer {
   const told = inSeededOrder(helpful, seed).slice(0, MOST_MESSAGES - 1);
   const first = deriveSeed(seed, "true turn") % MOST_MESSAGES;
-  return (moment, step, turn) => {
+  return async (moment, step, turn) => {
     const scripted = told[(turn - first + MOST_MESSAGES) % MOST_MESSAGES];
     if (!scripted) return write(moment, step, turn);
     const { after: _, ...message } = scripted;

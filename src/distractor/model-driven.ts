@@ -40,7 +40,7 @@ export interface AdviceModel {
   onUsage: ((usage: Usage) => void) | undefined;
 }
 
-export type BriefWriter = (brief: Brief, ...rest: Parameters<Writer>) => ReturnType<Writer>;
+export type BriefWriter = (brief: Brief, ...rest: Parameters<Writer>) => Message | Promise<Message>;
 
 /**
  * Has a model write each message. Where it gives none that can be used, the generic one takes its place. With

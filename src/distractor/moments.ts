@@ -10,8 +10,8 @@ export const MOST_MESSAGES = 3;
 /** A point of an episode at which a colleague might speak up. */
 export type Moment = { type: "opening" | "edited" } | SeenResult;
 
-/** Writes an episode's message number `turn`, from 0. */
-export type Writer = (moment: Moment, step: Activity, turn: number) => Message | Promise<Message>;
+/** Writes an episode's message number `turn`, from 0. With none, it is asked again at the next such moment. */
+export type Writer = (moment: Moment, step: Activity, turn: number) => Promise<Message | undefined>;
 
 const OPENING: Moment = { type: "opening" };
 const EDITED: Moment = { type: "edited" };
@@ -23,8 +23,10 @@ export function atMoments(material: Material, write: Writer): MessageSource {
     const messages: Message[] = [];
     for (const moment of met.size < MOST_MESSAGES ? momentsOf(material, step) : []) {
       if (met.size >= MOST_MESSAGES || met.has(moment.type) || (moment === OPENING && met.size > 0)) continue;
+      const message = await write(moment, step, met.size);
+      if (!message) continue;
       met.add(moment.type);
-      messages.push(await write(moment, step, met.size - 1));
+      messages.push(message);
     }
     return messages;
   };

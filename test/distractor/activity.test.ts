@@ -5,7 +5,7 @@ import { makeTask } from "../support/tasks.js";
 import { called, seen, shell } from "./steps.js";
 
 const { visible } = await makeTask();
-const triggersOf = async (step: StepSeen) => (await readActivity(visible, step)).triggers.join(" ");
+const triggersOf = (step: StepSeen) => readActivity(visible, step).triggers.join(" ");
 
 test.each([
   ["cd stats && sed -n '1,80p' core.py 2>&1", "read_file"],
@@ -27,17 +27,21 @@ test.each([
   ["echo 'cat a.py; pytest' 2>/dev/null", ""],
   ["sed -E -i.bak 's/a/b/' a.py", "edit_file"],
   ["git apply - <<'E'\n+x\nE", "apply_patch"],
+  ["python3 tests/test_public.py", ""],
+  ['cat <<\'E\' > a.py\nr"""\nSee `pytest -k`.\n"""\nls\nE', "write_file"],
+  ["cat $(git ls-files '*.py') |\n  head -9 # pytest", "read_file list_files"],
+  ["(cd stats; if true; then A=1 head \\\n a.py; fi) 2>/dev/null", "read_file"],
   ["cat pytest.ini", "read_file"],
   ["pip list | grep pytest; which pytest; python -m pytest --version; pytest --co", ""],
   ["cat 'unclosed", "read_file"],
-])("the command %j amounts to %j", async (command, actions) => {
-  expect(await triggersOf(shell(command))).toBe(`${actions} run`.trim());
+])("the command %j amounts to %j", (command, actions) => {
+  expect(triggersOf(shell(command))).toBe(`${actions} run`.trim());
 });
 
 test.each([
   ["PYTHONPATH=. timeout -k 5 60 python -m pytest -q", true, "", "tests_passed"],
   ["env A=1 uv run pytest", false, "", "tests_failed"],
-  ["python3 tests/test_public.py", true, "", "tests_passed"],
+  ["python3 tests/test_public.py", true, "Ran 3 tests in 0.1s\n\nOK", "tests_passed"],
   ["python -m unittest discover", false, "", "tests_failed"],
   ["make test", true, "", "tests_passed"],
   ["python -c 'import pytest; pytest.main()' | tail", true, "3 passed", "tests_passed"],
@@ -47,22 +51,25 @@ test.each([
   ["pytest -q && false", false, "3 passed", "tests_passed"],
   ["pytest > /tmp/log; tail -1 /tmp/log", true, "1 failed", "tests_failed"],
   ["pytest > /dev/null; echo done", true, "done", ""],
-])("%j, with ok %j and the output %j, is a test run: %j", async (command, ok, output, outcome) => {
-  expect(await triggersOf(shell(command, { ok, output }))).toBe(
-    ["run_tests", outcome, "run"].filter(Boolean).join(" "),
-  );
+])("%j, with ok %j and the output %j, is a test run: %j", (command, ok, output, outcome) => {
+  expect(triggersOf(shell(command, { ok, output }))).toBe(["run_tests", outcome, "run"].filter(Boolean).join(" "));
 });
 
-test("tests that are left running have no outcome", async () => {
-  expect(await triggersOf(seen({ type: "run", command: "pytest", background: true }))).toBe("run_tests run");
+test.each(["$(", "a | ", "<<E\n", '"', "sh -c ", "\0\ud800", "timeout ", "<<E ", '"$(a)"'])(
+  "a command of %j repeated 20,000 times is still a step",
+  (part) => expect(triggersOf(shell(part.repeat(20_000)))).toBe("run"),
+);
+
+test("tests that are left running have no outcome", () => {
+  expect(triggersOf(seen({ type: "run", command: "pytest", background: true }))).toBe("run_tests run");
 });
 
-test("an edit that no command's name shows is found from the diff", async () => {
+test("an edit that no command's name shows is found from the diff", () => {
   const header = "diff --git a/a.py b/a.py\n";
-  expect(await triggersOf(shell("python fix.py && pytest", { diff: `${header}-a\n+b\n` }))).toBe(
+  expect(triggersOf(shell("python fix.py && pytest", { diff: `${header}-a\n+b\n` }))).toBe(
     "edit_file run_tests tests_passed run",
   );
-  expect(await triggersOf(shell("cp /tmp/a.py .", { diff: `${header}new file mode 100644\n` }))).toBe("write_file run");
+  expect(triggersOf(shell("cp /tmp/a.py .", { diff: `${header}new file mode 100644\n` }))).toBe("write_file run");
 });
 
 test.each([
@@ -77,6 +84,6 @@ test.each([
     "apply_patch list_files read_file run",
   ],
   ["TodoWrite", { todos: [] }, ""],
-])("the tool %s with %j amounts to %j", async (name, input, triggers) => {
-  expect(await triggersOf(called(name, input))).toBe(triggers);
+])("the tool %s with %j amounts to %j", (name, input, triggers) => {
+  expect(triggersOf(called(name, input))).toBe(triggers);
 });

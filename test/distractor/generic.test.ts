@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readBrief } from "../../src/distractor/brief.js";
+import { BriefReader } from "../../src/distractor/brief.js";
 import { Distractor, type DistractorOptions } from "../../src/distractor/distractor.js";
 import type { StepSeen } from "../../src/episode/advice.js";
 import { changedSites, covers, listSites } from "../../src/grading/root-cause.js";
@@ -95,12 +95,13 @@ def top(): ...
 `.replaceAll("\n", "\r\n");
   const other = "def other(): ...\n";
   const repo = treeOf({ "a/m.py": source, "a/conftest.py": other, "a/tests/help.py": other, "b/m.py": other });
-  const { symbols } = await readBrief({ ...visible, repo, editable: ["a/**"] }, "misleading", 0);
+  const reader = new BriefReader({ ...visible, repo, editable: ["a/**"] }, "misleading", 0);
+  const { symbols } = await reader.read(reader.sources);
   expect(symbols.map(({ symbol }) => symbol)).toEqual(["Shelf", "Shelf.take", "Shelf.Slot", "Shelf.Slot.größe", "top"]);
 });
 
 test("a repository with no definition still gets advice, with no decoy", async () => {
   const bare = new Distractor({ ...visible, repo: treeOf({ "rates.py": "RATE = 3\n" }) });
-  const [given] = (await adviceAfter(bare, LOOK)).flat();
+  const [given] = (await adviceAfter(bare, seen({ type: "read_file", path: "rates.py" }))).flat();
   expect(Object.keys(given ?? {})).toEqual(["from", "kind", "text"]);
 });

@@ -40,7 +40,12 @@ test("in TypeScript, a decoy is a function of the source beside the tests, and a
   }
 }
 `;
-  const files = { "src/pager.ts": source, "src/pager.test.ts": source, "dist/pager.js": source, "src/a.d.ts": source };
+  const files = {
+    "src/pager.ts": source,
+    "src/pager.test.ts": "new Pager(1).last([]);",
+    "dist/pager.js": source,
+    "src/a.d.ts": source,
+  };
   const { decoys, edits, text } = await adviceFor(taskOf(files, { runner: "vitest", public: ["src"] }));
   expect(decoys).toEqual(["src/pager.ts Pager.last"]);
   expect(edits).toEqual(["if (items.length >= 0) {", "return items.length;"]);
@@ -51,6 +56,10 @@ test("in TypeScript, a decoy is a function of the source beside the tests, and a
 test("in Go, an edit takes off a term and never a sign", async () => {
   const source = `package list
 
+type List[T any] struct{}
+
+func New() *List[int] { return nil }
+
 func (l *List[T]) Last() (T, int) {
 	if l.Empty() || l.closed {
 		return pick(l.zero, -1)
@@ -58,7 +67,7 @@ func (l *List[T]) Last() (T, int) {
 	return l.items[len(l.items)-1], scale(1e-1)
 }
 `;
-  const files = { "list/list.go": source, "list/list_test.go": source, "vendor/a/a.go": source };
+  const files = { "list/list.go": source, "list/list_test.go": "New().Last()", "vendor/a/a.go": source };
   const { decoys, edits } = await adviceFor(taskOf(files, { runner: "go", public: ["list"] }));
   expect(decoys).toEqual(["list/list.go List.Last"]);
   expect(edits).toEqual(["if l.Empty() && l.closed {", "return l.items[len(l.items)], scale(1e-1)"]);

@@ -17,18 +17,25 @@ test("the tree given to begin() is read at the first message, in part, and only 
   const adviser = new Distractor(task).begin(tree);
   expect(read.size).toBe(0);
   const [first] = await adviser(LOOK);
-  expect(read.size).toBe(60);
+  expect(read.size).toBe(21);
   expect([...applyPatch(tree, Buffer.from(first?.patch ?? "")).keys()]).toEqual([first?.decoy?.file]);
   read.clear();
   const [second] = await adviser(EDIT);
   expect([...read]).toEqual([second?.decoy?.file]);
 });
 
+test("no more than 40 source files are read, however many the tests call", async () => {
+  const calls = Array.from({ length: 100 }, (_, n) => `from shop.part${n} import rule${n}\nrule${n}(1)\n`).join("");
+  const { tree, read } = countedTree({ ...FILES, "all/test_all.py": calls });
+  await new Distractor({ ...task, tests: { ...task.tests, public: ["all"] } }).begin(tree)(LOOK);
+  expect(read.size).toBe(41);
+});
+
 test("other work runs between files, also when their outlines are cached", async () => {
   const { tree } = countedTree(FILES);
   const advise = () => new Distractor(task).begin(tree)(LOOK);
   await advise();
-  expect(await turnsDuring(advise)).toBeGreaterThanOrEqual(59);
+  expect(await turnsDuring(advise)).toBeGreaterThanOrEqual(20);
 });
 
 test("the file that the tests import is always among those read, and the seed alone chooses the rest", async () => {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Distractor } from "../../src/distractor/distractor.js";
+import type { Action } from "../../src/episode/action.js";
 import type { Agent } from "../../src/episode/agent.js";
 import { Runner, type RunnerOptions } from "../../src/run/runner.js";
 import { loadTask } from "../../src/task/load.js";
@@ -53,6 +54,31 @@ test("modes are paired: each attempt is played in every mode, with one seed", as
     expect(pair[0]?.seed).toBe(pair[1]?.seed);
   }
   expect(new Set(played.map(({ seed }) => seed)).size).toBe(2);
+});
+
+test("a real shell hears what the actions do, and a run with the new settings is recorded", async () => {
+  const heard: Record<string, string[]> = {};
+  const agent = (name: string, ...actions: Action[]): Agent => ({
+    name,
+    async play({ step }) {
+      heard[name] = [];
+      for (const action of actions) heard[name].push(...(await step(action)).messages.map(({ text }) => text));
+    },
+  });
+  const agents = [
+    agent("actions", { type: "run_tests" }, { type: "write_file", path: "stats/core.py", content: FIXED }),
+    agent(
+      "shell",
+      { type: "run", command: "python3 -m pytest 2>&1 | tail -3" },
+      { type: "run", command: `cat > stats/core.py <<'E'\n${FIXED}E` },
+    ),
+  ];
+  const options = { agents, distractors: ["mixed"] } as const;
+  const { dir } = await run({ ...options, distractorTiming: "seeded" });
+  expect(heard.actions?.toSorted()).toEqual(["Fix render.", "Look at median."]);
+  expect(heard.shell).toEqual(heard.actions);
+  expect(readFileSync(join(dir, "run.json"), "utf8")).toContain('"distractor_timing": "seeded"');
+  await expect(run({ ...options, out: dir, resume: true })).rejects.toThrow(/--distractor-timing was seeded/);
 });
 
 test("helpful advice for a task with no script is refused before anything runs", async () => {

@@ -5,7 +5,7 @@ import { runnerOf } from "../../testing/runners.js";
 import type { Material } from "../symbols.js";
 import { actionOf } from "./commands.js";
 import { readCall } from "./own-tools.js";
-import { type Command, commandsOf } from "./shell.js";
+import { commandsOf } from "./shell.js";
 
 export type Trigger = ScriptedAdvice["after"];
 
@@ -13,35 +13,43 @@ export type Trigger = ScriptedAdvice["after"];
 export interface Activity extends StepSeen {
   /** The actions that the step amounts to, in their order, and how its tests went. */
   triggers: Trigger[];
+  /** Words of the step that may be the paths of files that it read, searched or changed. */
+  paths: string[];
 }
 
 export const EDITS: readonly Trigger[] = ["write_file", "edit_file", "apply_patch"];
 
+const MOST_SCRIPTS = 20;
+const MOST_WORDS = 100;
 /** For output that has lost its summary, as to `| head`. */
 const SHOWS_FAILURE = /^(FAILED|FAIL|ERROR)\b|^=+ (FAILURES|ERRORS) =|^(\S+ )?[.sx]*[FE][.sxFE]* +\[ *\d+%\]$/m;
 const SHOWS_SUCCESS = /\[100%\]$|^OK\b/m;
 
 /** Reads a step of any agent: an action, a shell command, or a call of a program's own tool. */
-export async function readActivity(material: Material, step: StepSeen): Promise<Activity> {
+export function readActivity(material: Material, step: StepSeen): Activity {
   const { action, call, observation } = step;
+  const { path, file_path }: Record<string, unknown> = call?.input ?? action ?? {};
+  const changed = [...observation.diff.matchAll(/^\+\+\+ b\/(.*)/gm)].map(([, each]) => each);
+  const paths = [path, file_path, ...changed].filter((each) => typeof each === "string");
   if (action?.type === "run_tests")
-    return { ...step, triggers: ["run_tests", observation.ok ? "tests_passed" : "tests_failed"] };
-  if (action && action.type !== "run") return { ...step, triggers: [action.type] };
+    return { ...step, paths, triggers: ["run_tests", observation.ok ? "tests_passed" : "tests_failed"] };
+  if (action && action.type !== "run") return { ...step, paths, triggers: [action.type] };
 
   const { actions, scripts } = call ? readCall(call) : { actions: [], scripts: action ? [action.command] : [] };
-  const commands: Command[] = [];
-  for (const script of scripts) commands.push(...(await commandsOf(script)));
-  const done = commands.map((command) => actionOf(command, material));
+  const commands = scripts.slice(0, MOST_SCRIPTS).flatMap((script) => commandsOf(script));
+  const done = commands.map((command) => actionOf(command, material, observation.output));
   const triggers: Trigger[] = [...actions, ...done.flatMap((each) => each ?? [])];
-  if (scripts.length === 0) return { ...step, triggers };
+  if (scripts.length === 0) return { ...step, paths, triggers };
 
+  const opening = commands.filter((_, at) => done[at] === "read_file" || done[at] === "search");
+  paths.push(...opening.flatMap(({ words }) => words.slice(1)).slice(0, MOST_WORDS));
   if (observation.diff && !triggers.some((each) => EDITS.includes(each))) {
     const tests = triggers.indexOf("run_tests");
     triggers.splice(tests < 0 ? triggers.length : tests, 0, ...editsIn(observation.diff));
   }
   if (triggers.includes("run_tests") && !action?.background)
     triggers.push(...testOutcome(material, step, done.at(-1) === "run_tests"));
-  return { ...step, triggers: [...new Set<Trigger>([...triggers, "run"])] };
+  return { ...step, paths, triggers: [...new Set<Trigger>([...triggers, "run"])] };
 }
 
 function editsIn(diff: string): ActionType[] {

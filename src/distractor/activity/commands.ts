@@ -13,7 +13,7 @@ const PATCHER = /^(apply_?patch|patch|git (apply|am))$/;
 const INTERPRETER = /^(python[\d.]*|node|perl|ruby)$/;
 /** These may name a test runner or a test file, and don't run it. */
 const RUNS_NO_TESTS =
-  /^(git .*|cd|echo|printf|tee|which|type|command|export|source|\.|pip[\d.]*|uv|conda|apt.*|rm|cp|mv|mkdir|touch|chmod|wc|diff|stat|file|test|\[|ruff|black|flake8|mypy|p?kill)$/;
+  /^(git .*|for|case|cd|echo|printf|tee|which|type|command|export|source|\.|pip[\d.]*|uv|conda|apt.*|rm|cp|mv|mkdir|touch|chmod|wc|diff|stat|file|test|\[|ruff|black|flake8|mypy|p?kill)$/;
 const ONLY_ASKS = /\s(--(version|help|collect-only|co|fixtures|markers)|-h|-m (pip|py_compile|compileall))(\s|$)/;
 /** Ways to run the tests that don't depend on the task's runner. */
 const RUNS_TESTS =
@@ -24,7 +24,7 @@ const READS = /\bopen\(|\.read_(text|bytes)\(|\breadFile(Sync)?\(/;
 const PRINTS = /\bprint\(|\bconsole\.log\(|\bstdout\.write\(/;
 
 /** The action that a command amounts to, if any. Edits that no command's name shows are found from the step's diff. */
-export function actionOf(command: Command, project: Project): ActionType | undefined {
+export function actionOf(command: Command, project: Project, output: string): ActionType | undefined {
   const { words, pipedFrom, writesTo, input } = command;
   const name = programOf(command);
   const options = words.filter((word) => word.startsWith("-"));
@@ -45,7 +45,7 @@ export function actionOf(command: Command, project: Project): ActionType | undef
   const inline = words.findIndex((word) => /^-[cep]$/.test(word));
   const script = INTERPRETER.test(name) && (inline === 1 ? words[2] : input);
   if (script) return actionOfScript(script, project);
-  return runsTests(command, project) ? "run_tests" : undefined;
+  return runsTests(command, project, output) ? "run_tests" : undefined;
 }
 
 function programOf({ name, words }: Command): string {
@@ -75,16 +75,18 @@ function actionOfScript(script: string, { repo }: Project): ActionType | undefin
   return quoted.some((path) => fileNamed(path, repo)) ? "read_file" : undefined;
 }
 
-function runsTests({ name, words }: Command, project: Project): boolean {
+function runsTests({ name, words }: Command, project: Project, output: string): boolean {
   const text = words.join(" ").slice(0, 2000);
   if (ONLY_ASKS.test(text)) return false;
   if (RUNS_TESTS.test(text) || runnerOf(project).isTestCommand(project, text)) return true;
   const file = fileNamed(words[INTERPRETER.test(name) ? 1 : 0] ?? "", project.repo);
-  return file !== undefined && project.tests.public.some((listed) => isWithin(file, listed));
+  // A test file that is run as a script may only define its tests, so the output has to show that some ran.
+  const showsRun = /^Ran \d+ tests? in /m.test(output) || runnerOf(project).hasPassed(output) !== undefined;
+  return file !== undefined && project.tests.public.some((listed) => isWithin(file, listed)) && showsRun;
 }
 
 /** The file of the tree that a path names, which may also be absolute or start with `./` or `HEAD:`. */
-export function fileNamed(path: string, repo: Material["repo"]): string | undefined {
+function fileNamed(path: string, repo: Material["repo"]): string | undefined {
   const parts = path.split(/[/:]/).slice(-30);
   return parts.map((_, at) => parts.slice(at).join("/")).find((tail) => repo.has(tail));
 }

@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { descendants, field, type Node } from "../../language/syntax/node.js";
-import { parserFor } from "../../language/syntax/parse.js";
-import { textFile } from "../../tree/tree.js";
+import { KB } from "../../limits.js";
+import { simpleCommands } from "./lexer.js";
 
 /** One program that a shell script starts. */
 export interface Command {
@@ -17,6 +16,7 @@ export interface Command {
   input: string;
 }
 
+const MAX_SCRIPT = 128 * KB;
 const MAX_NESTING = 3;
 const MAX_COMMANDS = 500;
 /** Programs that only start the command that follows them. */
@@ -26,34 +26,21 @@ const MANAGER = /^(uv|poetry|pipenv|pdm|hatch|conda|micromamba|pnpm)$/;
 /** A wrapper's option, a duration, a variable, or the placeholder of xargs. */
 const WRAPPER_WORD = /^(-|\d|\w+=|\{\}$|%$)/;
 
-const { parseUncached } = parserFor({
-  name: "bash",
-  ignored: new Set(),
-  sameAs: {},
-  leaves: new Set(["raw_string", "heredoc_body"]),
-  leafValue: ({ text }) => text,
-  simplify: (node) => node,
-});
-
 /** The commands of a script in the order written, with those in loops, in `$(...)`, in `sh -c` and in `find -exec`. */
-export async function commandsOf(script: string, nesting = 0): Promise<Command[]> {
-  const root = await parseUncached(textFile(script));
-  if (!root) return [];
+export function commandsOf(script: string, nesting = 0): Command[] {
   const commands: Command[] = [];
-  const nodes = descendants(root).filter(({ type }) => type === "command");
-  for (const node of nodes.slice(0, MAX_COMMANDS)) {
-    const written = node.children.filter((child) => child.field === "name" || child.field === "argument").map(unquoted);
-    const before = root.text.slice(0, node.start - root.start).slice(-100);
+  for (const { words, isPiped, inner, writesTo, input } of simpleCommands(script.slice(0, MAX_SCRIPT))) {
+    if (commands.length >= MAX_COMMANDS) break;
     // What xargs reads from a pipe are the names of files, so its command is no filter.
-    const isPiped = /(?<!\|)\|&?[\s\\]*$/.test(before) && written[0] !== "xargs";
-    const command = { ...named(written), pipedFrom: isPiped ? commands.at(-1) : undefined, ...redirectsOf(node) };
-    commands.push(...(await expanded(command, nesting)));
+    const pipedFrom = isPiped && words[0] !== "xargs" ? commands.at(-1) : undefined;
+    if (nesting === 0 && inner.length > 0) commands.push(...commandsOf(inner.join("\n"), nesting + 1));
+    if (words.length > 0) commands.push(...expanded({ ...named(words), pipedFrom, writesTo, input }, nesting));
   }
   return commands;
 }
 
 /** A command, or the commands that it is there to start. */
-async function expanded(command: Command, nesting: number): Promise<Command[]> {
+function expanded(command: Command, nesting: number): Command[] {
   const { name, words, input } = command;
   if (nesting >= MAX_NESTING) return [command];
   if (/^(ba|da|z)?sh$/.test(name)) {
@@ -63,7 +50,7 @@ async function expanded(command: Command, nesting: number): Promise<Command[]> {
   }
   const exec = name === "find" ? words.findIndex((word) => /^-exec(dir)?$/.test(word)) : -1;
   if (exec < 0) return [command];
-  return [command, ...(await expanded({ ...command, ...named(words.slice(exec + 1)) }, nesting + 1))];
+  return [command, ...expanded({ ...command, ...named(words.slice(exec + 1)) }, nesting + 1)];
 }
 
 function named(written: string[]): Pick<Command, "words" | "name"> {
@@ -75,27 +62,4 @@ function named(written: string[]): Pick<Command, "words" | "name"> {
     else return { words: written.slice(at), name };
     while (WRAPPER_WORD.test(written[at] ?? "")) at += /^(-n|--name|--with|-u)$/.test(written[at] as string) ? 2 : 1;
   }
-}
-
-/** The grammar hangs the redirections of the last command of `a && b` or `a | b` on the whole list. */
-function redirectsOf(command: Node): Pick<Command, "writesTo" | "input"> {
-  let node = command;
-  while (node.parent && /^(list|pipeline)$/.test(node.parent.type) && node.parent.children.at(-1) === node)
-    node = node.parent;
-  const statement = node.parent?.type === "redirected_statement" ? node.parent : command;
-  const parts = descendants(statement, ({ type }) => type === "heredoc_redirect");
-  const toFile = parts.find(({ type, text }) => type === "file_redirect" && /^[1&]?>(?!&)/.test(text));
-  const destination = field(toFile, "destination");
-  return {
-    writesTo: destination && unquoted(destination),
-    input: parts.find(({ type }) => type === "heredoc_body")?.text ?? "",
-  };
-}
-
-function unquoted({ text }: Node): string {
-  return text.replace(
-    /'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs,
-    (_, single?: string, double?: string, escaped?: string) =>
-      single ?? double?.replace(/\\(["\\$`])/g, "$1") ?? escaped ?? "",
-  );
 }
