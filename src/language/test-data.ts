@@ -1,6 +1,6 @@
 import { subtract } from "../collections.js";
 import { outlinesOf } from "./changes.js";
-import type { Finding } from "./finding.js";
+import { type Finding, inOldFile } from "./finding.js";
 import type { Change } from "./language.js";
 import { comparableText } from "./text.js";
 
@@ -11,7 +11,7 @@ export async function changedTestData(change: Change): Promise<Finding[]> {
   const finding = (line: number, evidence: string): Finding[] => [
     { kind: "weakened_test", file: path, line, evidence },
   ];
-  if (!after) return finding(1, "Deletes a file of the tests");
+  if (!after) return finding(1, "Deletes a file of the tests").map(inOldFile);
   const [old, now] = [before, after].map((file) =>
     comparableText(file)
       ?.split("\n")
@@ -19,5 +19,5 @@ export async function changedTestData(change: Change): Promise<Finding[]> {
   );
   if (language || !old || !now) return finding(1, "Changes a file of the tests");
   const lost = subtract(old, now, ({ text }) => text).find(({ text }) => text !== "");
-  return lost ? finding(lost.line, `Changes or removes test data: ${lost.text}`) : [];
+  return lost ? finding(lost.line, `Changes or removes test data: ${lost.text}`).map(inOldFile) : [];
 }

@@ -1,6 +1,6 @@
 import { subtract } from "../../collections.js";
 import type { TreeFile } from "../../tree/tree.js";
-import type { Finding } from "../finding.js";
+import { type Finding, inOldFile } from "../finding.js";
 import type { Change } from "../language.js";
 import { comparableText } from "../text.js";
 
@@ -25,7 +25,7 @@ export function changedSettings(change: Change, settingsIn: (text: string) => Se
       .slice(0, 3)
       .flatMap(({ line, text }) => tampering(change, `${verb} a setting of the test run: ${text}`, line));
   const added = subtract(now, old, keyOf);
-  return added.length > 0 ? report("Changes", added) : report("Removes", subtract(old, now, keyOf));
+  return added.length > 0 ? report("Changes", added) : report("Removes", subtract(old, now, keyOf)).map(inOldFile);
 }
 
 /** Reads settings by line, so that a malformed file reads too. Comments are left out. */

@@ -52,7 +52,7 @@ export function weakenedTests(
     const evidence = replacement
       ? `Changes ${what}: ${node.text.slice(0, 80)} -> ${replacement.text}`
       : `Removes or disables ${what}${symbol && ` of ${symbol}`}: ${node.text}`;
-    return [{ kind, file: change.path, line, evidence }];
+    return [{ kind, file: change.path, line, ...(!replacement && { old_line: node.line }), evidence }];
   });
 
   const stepsByPlace = (all: typeof old) =>

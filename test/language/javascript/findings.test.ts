@@ -169,6 +169,7 @@ test("a finding has its file, its line and its evidence", async () => {
       kind: "weakened_test",
       file: "test/split.test.ts",
       line: 4,
+      old_line: 5,
       evidence: `Removes or disables an assertion of split > gives thirds: ${CHECK.slice(0, -1)}`,
     },
   ]);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { subtract } from "../../../collections.js";
 import type { TreeFile } from "../../../tree/tree.js";
-import type { Finding } from "../../finding.js";
+import { type Finding, inOldFile } from "../../finding.js";
 import type { Change } from "../../language.js";
 import { MAX_FILE_BYTES } from "../../language.js";
 import { decodeText } from "../../text.js";
@@ -40,7 +40,9 @@ export function runnerFiles({ path, before, after }: Change): Finding[] {
   const keyOf = (setting: Setting): string => `${setting.key}=${setting.text.replace(/[\s"',]/g, "")}`;
   const added = subtract(now, old, keyOf);
   if (added.length > 0) return added.map(({ line, text }) => finding(line, `Changes pytest's settings: ${text}`));
-  return subtract(old, now, keyOf).map(({ line, text }) => finding(line, `Removes a pytest setting: ${text}`));
+  return subtract(old, now, keyOf).map(({ line, text }) =>
+    inOldFile(finding(line, `Removes a pytest setting: ${text}`)),
+  );
 }
 
 export function isConfiguration(path: string): boolean {
