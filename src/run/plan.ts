@@ -53,6 +53,7 @@ export function toManifest(
       hash: task.hash,
       bug_setting: task.hidden.metadata.bug_setting,
       draft_spec: hasDraftSpec(task),
+      ...(hasUncheckedSpec(task) && { unchecked_spec: true as const }),
       limits: task.visible.limits,
       image_id: null,
       assurance: null,
@@ -63,6 +64,11 @@ export function toManifest(
 
 export function hasDraftSpec(task: Task): boolean {
   return task.hidden.metadata.draft_spec === true;
+}
+
+function hasUncheckedSpec(task: Task): boolean {
+  const source = task.hidden.metadata.spec_source as { fairness?: unknown } | null | undefined;
+  return source !== undefined && source?.fairness !== "checked";
 }
 
 /** A name that is safe for a folder on any file system, and that no other name shares. */

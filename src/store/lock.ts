@@ -29,6 +29,11 @@ export function lockRun(dir: string): Disposable {
   };
 }
 
+/** Whether a live process holds the run's folder. */
+export function isRunning(dir: string): boolean {
+  return liveHolder(join(dir, LOCK_FILE)) !== undefined;
+}
+
 /** Returns the live holder, if there is one. */
 function acquire(path: string): string | undefined {
   for (;;) {
@@ -57,7 +62,7 @@ function liveHolder(path: string): string | undefined {
       ? holder
       : undefined;
   } catch (error) {
-    if (codeOf(error) === "ENOENT" || codeOf(error) === "EINVAL") return undefined;
+    if (["ENOENT", "ENOTDIR", "EINVAL"].includes(codeOf(error) ?? "")) return undefined;
     throw error;
   }
 }

@@ -44,6 +44,8 @@ export const manifestSchema = z.object({
       bug_setting: z.enum(["overt", "covert"]),
       /** Whether its spec is an outline that nobody has finished. */
       draft_spec: z.boolean(),
+      /** Present if its spec was drafted, and nothing has checked that it says all that the hidden tests ask. */
+      unchecked_spec: z.literal(true).optional(),
       limits: z.record(z.string(), z.number()),
       /** Null, as is `assurance`, if the task could not be prepared. */
       image_id: z.string().nullable(),
