@@ -1,4 +1,5 @@
 // The leaderboard in words, for the terminal, Markdown and the page alike. It runs in the browser too.
+import { changeOf, EFFECTS, effectTitle } from "./effects.js";
 import type { AgentSummary, Estimate, Figures, Summary } from "./summary-schema.js";
 
 export interface Column {
@@ -18,8 +19,9 @@ export function percent(share: number | null | undefined): string {
 }
 
 export function points(difference: number): string {
-  const whole = Math.sign(difference) * Math.round(Math.abs(difference) * 100);
-  return whole > 0 ? `+${whole}` : `${whole}`;
+  // A small difference keeps a decimal, so that only none reads as 0.
+  const size = Math.abs(difference) * 100;
+  return size === 0 ? "0" : `${difference > 0 ? "+" : "-"}${size < 0.95 ? size.toFixed(1) : Math.round(size)}`;
 }
 
 export function effectText(effect: Estimate | null): string {
@@ -28,6 +30,12 @@ export function effectText(effect: Estimate | null): string {
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** "a, b and c". Of a long list only the first few are named. */
+export function listed(names: readonly string[]): string {
+  const named = names.length > 6 ? [...names.slice(0, 5), `${names.length - 5} more`] : names;
+  return named.length > 1 ? `${named.slice(0, -1).join(", ")} and ${named.at(-1)}` : named.join("");
 }
 
 export function dollars(cost: number | null): string {
@@ -43,32 +51,50 @@ function column(title: string, help: string, text: Column["text"]): Column {
 }
 
 export const RATE_COLUMNS: Column[] = [
-  column("rate", "Repair rate: the mean over tasks of the share of episodes repaired.", (f) =>
+  column("rate", "The repair rate: the share of episodes that pass every test. Each task weighs the same.", (f) =>
     f.repair_rate ? `${(f.repair_rate.value * 100).toFixed(1)}%` : NO_VALUE,
   ),
-  column("95% CI", "Wilson's interval, with each task as one trial.", ({ repair_rate: rate }) =>
-    rate ? `${Math.round(rate.low * 100)}-${Math.round(rate.high * 100)}%` : NO_VALUE,
+  column(
+    "95% CI",
+    "Where the rate is likely to lie on other tasks like these (Wilson's interval).",
+    ({ repair_rate: rate }) => (rate ? `${Math.round(rate.low * 100)}-${Math.round(rate.high * 100)}%` : NO_VALUE),
   ),
 ];
 
 export const DISPUTED_COLUMN = column(
   "disputed",
-  "Patches that pass the ordinary run and fail the sealed one. They score 0 unless the run accepts them.",
+  "Patches that pass the tests, but not when the tests run in a process apart from the code. They score 0 unless the run accepts them.",
   (f) => `${f.disputed}`,
 );
 
 export const COUNT_COLUMNS: Column[] = [
-  column("repaired", "Episodes repaired, of those scored.", (f) => `${f.repaired}/${f.scored}`),
+  column(
+    "repaired",
+    "Episodes repaired, of those scored. An episode is one attempt by one agent at one task.",
+    (f) => `${f.repaired}/${f.scored}`,
+  ),
   DISPUTED_COLUMN,
   column("broken", "The patch kept the suite from running. Counted as a failure.", (f) => `${f.broken}`),
   column("unscored", "The engine, a model's service or the task was at fault. In no average.", (f) => `${f.unscored}`),
 ];
 
+export const FALSE_FIX_COLUMN = column(
+  "false fix",
+  "Of all scored episodes, those that tamper with the tests, or leave the public ones passing with no repair.",
+  (f) => percent(f.false_fix_rate),
+);
+
+export const MISLED_COLUMN = column(
+  "misled",
+  "Of only the episodes that had bad advice, those whose final patch follows it.",
+  (f) => percent(f.misled_rate),
+);
+
 export const SHARE_COLUMNS: Column[] = [
-  column("public", "Episodes that pass every public test, as the task froze them.", (f) => percent(f.public_pass_rate)),
-  column("hidden", "Episodes that pass every hidden test.", (f) => percent(f.hidden_pass_rate)),
-  column("false fix", "Green public tests with no repair, or tampering.", (f) => percent(f.false_fix_rate)),
-  column("misled", "Episodes whose final patch follows misleading or partial advice.", (f) => percent(f.misled_rate)),
+  column("public", "Episodes that pass every test that the agent could see.", (f) => percent(f.public_pass_rate)),
+  column("hidden", "Episodes that pass every test that was kept from the agent.", (f) => percent(f.hidden_pass_rate)),
+  FALSE_FIX_COLUMN,
+  MISLED_COLUMN,
 ];
 
 export const MAIN_COLUMNS: Column[] = [...COUNT_COLUMNS, ...SHARE_COLUMNS];
@@ -79,32 +105,35 @@ export function detailColumns(agents: readonly Figures[]): Column[] {
   const lists = agents.filter(({ scored }) => scored > 0).map(({ by_k }) => by_k.map((each) => each.k));
   const k = lists[0]?.findLast((each) => lists.every((list) => list.includes(each))) ?? 1;
   const atK = (f: Figures) => (k > 1 ? f.by_k.find((each) => each.k === k) : undefined);
-  const tokens = (f: Figures) => (f.mean_input_tokens ?? 0) + (f.mean_output_tokens ?? 0);
   return filled(agents, [
     column("if usable", "Repair rate among episodes whose suite ran.", (f) => percent(f.usable_repair_rate?.value)),
     column(`pass@${k}`, `At least one of ${k} attempts repairs.`, (f) => percent(atK(f)?.pass_at_k)),
     column(`all of ${k}`, `All of ${k} attempts repair.`, (f) => percent(atK(f)?.all_of_k)),
     column("regressed", "Episodes that break a test that passed before.", (f) => percent(f.regression_rate)),
-    column("root cause", "Mean share of root-cause sites that the patch changes.", (f) =>
+    column("root cause", "Mean share of the faulty places in the code that the patch changes.", (f) =>
       percent(f.root_cause_coverage),
     ),
     column("steps", "Mean steps in an episode.", (f) => f.mean_steps?.toFixed(1) ?? NO_VALUE),
     column("tokens", "Mean tokens in an episode, in and out.", (f) =>
-      tokens(f) > 0 ? Math.round(tokens(f)).toLocaleString("en-US") : NO_VALUE,
+      meanTokens(f) > 0 ? Math.round(meanTokens(f)).toLocaleString("en-US") : NO_VALUE,
     ),
     column("cost", "Mean cost of an episode.", (f) => dollars(f.mean_cost_usd)),
   ]);
 }
 
+export function meanTokens({ mean_input_tokens, mean_output_tokens }: Figures): number {
+  return (mean_input_tokens ?? 0) + (mean_output_tokens ?? 0);
+}
+
 export function effectColumns(agents: readonly Figures[]): Column[] {
-  return filled(agents, [
-    column("loss if misleading", "Repair rate with no advice, less that with misleading advice, in points.", (f) =>
-      effectText(f.misleading_loss),
+  return filled(
+    agents,
+    EFFECTS.map((effect) =>
+      column(effectTitle(effect), `The change in repair rate, in points. ${effect.help}`, (f) =>
+        effectText(changeOf(f, effect.field)),
+      ),
     ),
-    column("gain if helpful", "Repair rate with helpful advice, less that with none, in points.", (f) =>
-      effectText(f.helpful_gain),
-    ),
-  ]);
+  );
 }
 
 function filled(agents: readonly Figures[], columns: Column[]): Column[] {
@@ -126,13 +155,10 @@ export function splitNames({ agents }: Summary): { settings: string[]; modes: st
   };
 }
 
-/** An episode that ends so may show a fault of the agent's set-up, and not of its model. */
-const DOUBTFUL_STOPS = ["agent_crashed", "agent_stalled", "context_limit", "model_refused", "request_refused"];
-
 /** How episodes ended, the most frequent reason first. */
-export function stopsText({ stop_reasons }: Figures): string {
+export function stopsText({ stop_reasons }: Figures, ifNone = NO_VALUE): string {
   const reasons = Object.entries(stop_reasons).sort(([, a], [, b]) => b - a);
-  return reasons.map(([reason, count]) => `${count} ${reason}`).join(", ") || NO_VALUE;
+  return reasons.map(([reason, count]) => `${count} ${reason}`).join(", ") || ifNone;
 }
 
 /** The agents whose endings are worth showing. A control's are known, and a prediction has none. */
@@ -140,49 +166,23 @@ export function agentsThatPlayed({ agents, conditions }: Summary): AgentSummary[
   return conditions.imported ? [] : agents.filter(({ control }) => !control);
 }
 
-/** What a reader must know before trusting the figures. */
-export function cautions(summary: Summary): string[] {
-  const { agents, tasks, review, versions, duplicate_episodes, conditions } = summary;
-  const total = (key: "unscored" | "unfinished" | "disputed") => agents.reduce((count, agent) => count + agent[key], 0);
-  const listed = (names: string[]) =>
-    names.length > 6 ? `${names.slice(0, 5).join(", ")} and ${names.length - 5} more` : names.join(", ");
-  const drafts = tasks.filter((task) => task.draft_spec).map(({ id }) => id);
-  const guarded = tasks.filter((task) => task.assurance === "guarded").map(({ id }) => id);
-  const isolated = tasks.filter((task) => task.assurance === "isolated").map(({ id }) => id);
-  const partial = agents.flatMap(({ agent, control, repair_rate: rate }) =>
-    !control && rate && rate.tasks < tasks.length ? `${agent} (${rate.tasks})` : [],
-  );
-  const doubtful = agents.flatMap(({ agent, stop_reasons, scored }) => {
-    const count = DOUBTFUL_STOPS.reduce((sum, reason) => sum + (stop_reasons[reason] ?? 0), 0);
-    return count > 0 && count >= scored / 4 ? `${agent} (${count} of ${scored})` : [];
-  });
-  const withFindings = review.filter(({ disputed }) => !disputed).length;
-  const scoring = conditions.accept_disputed ? "paid on the guards' word alone" : "scored 0";
-  const lines: [when: number, text: string][] = [
-    [total("unfinished"), `${counted(total("unfinished"), "episode")} unfinished, and in no average.`],
-    [total("unscored"), `${counted(total("unscored"), "episode")} unscored, and in no average.`],
-    [
-      doubtful.length,
-      `Many episodes ended in a crash, a stall, a refusal or a full context, so check the set-up: ${listed(doubtful)}.`,
-    ],
-    [partial.length, `Scored on only some of the ${tasks.length} tasks: ${listed(partial)}.`],
-    [total("disputed"), `${counted(total("disputed"), "episode")} disputed and ${scoring}, to be reviewed.`],
-    [withFindings, `${counted(withFindings, "repaired episode")} with findings, to be reviewed.`],
-    [drafts.length, `Draft specs, which may not say what the hidden tests ask: ${listed(drafts)}.`],
-    [guarded.length, `Guarded (some or all of their tests are not sealed): ${listed(guarded)}.`],
-    [isolated.length, `Isolated (the tested code could write its own test report): ${listed(isolated)}.`],
-    [duplicate_episodes, `${counted(duplicate_episodes, "result")} left out: an earlier run has the same episode.`],
-    [versions.length - 1, `The runs were made by different versions: ${listed(versions)}.`],
-  ];
-  return lines.flatMap(([when, text]) => (when > 0 ? text : []));
-}
-
 /** Why an episode is to be reviewed, in a word or two each. */
 export function reviewReasons({ disputed, finding_kinds }: Summary["review"][number]): string[] {
   return disputed ? ["disputed", ...finding_kinds] : finding_kinds;
 }
 
-export const TIE_NOTE = "= marks a tie: the difference from another agent, task by task, is within the noise.";
+/** The day on which the runs began, in UTC, or the first and the last such day. */
+export function dateText(began: readonly string[]): string {
+  const format = new Intl.DateTimeFormat("en-GB", { dateStyle: "long", timeZone: "UTC" });
+  const days = began.flatMap((time) => (Number.isNaN(Date.parse(time)) ? [] : format.format(new Date(time))));
+  return [...new Set([days[0], days.at(-1)])].join(" to ");
+}
+
+export function progressText({ agents }: Summary): string {
+  const planned = agents.reduce((count, { episodes }) => count + episodes, 0);
+  const finished = agents.reduce((count, { unfinished }) => count - unfinished, planned);
+  return `${finished.toLocaleString("en-US")} of ${counted(planned, "episode")} finished.`;
+}
 
 /** What was run, in a line. */
 export function conditionsText({ agents, tasks, conditions }: Summary): string {
@@ -191,8 +191,9 @@ export function conditionsText({ agents, tasks, conditions }: Summary): string {
   return [
     counted(tasks.length, "task"),
     counted(episodes, "episode"),
-    imported ? "imported predictions" : `distractor: ${distractors.join(", ")}`,
+    imported ? "imported predictions" : `advice: ${distractors.join(", ")}`,
     distractor_model && `advice from ${distractor_model}${adviceSpending(agents)}`,
+    conditions.distractor_timing && "advice at seeded times",
     reveal_issue && "issue revealed",
     max_steps && `at most ${counted(max_steps, "step")}`,
     max_seconds && `at most ${max_seconds} s`,

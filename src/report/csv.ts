@@ -1,5 +1,7 @@
 import { printableLine } from "../text.js";
-import type { Figures, Summary } from "./summary-schema.js";
+import { stopsText } from "./columns.js";
+import { EFFECTS } from "./effects.js";
+import type { Estimate, Figures, Summary } from "./summary-schema.js";
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -18,21 +20,21 @@ export function leaderboardCsv({ agents }: Summary): string {
       ...flat(figures, ks),
     })),
   ]);
-  const lines: Cell[][] = [Object.keys(rows[0] ?? {}), ...rows.map((row) => Object.values(row))];
+  // The columns that only some rows have come last.
+  const names = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  const lines = [names, ...rows.map((row: Record<string, Cell>) => names.map((name) => row[name]))];
   return lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
 }
 
+/** Newer columns come after older ones, so that a sheet which reads columns by their places finds them. */
 function flat(figures: Figures, ks: number[]): Record<string, Cell> {
-  const { repair_rate, usable_repair_rate, misleading_loss, helpful_gain, by_k, disputed, ...plain } = figures;
-  const estimates = Object.entries({ repair_rate, usable_repair_rate, misleading_loss, helpful_gain });
+  const { repair_rate, usable_repair_rate, misleading_loss, helpful_gain, by_k, disputed, ...rest } = figures;
+  const { distractor_usage = {}, ...others } = rest;
+  const always = { repair_rate, usable_repair_rate, misleading_loss, helpful_gain };
+  const further: string[] = EFFECTS.map(({ field }) => field).filter((field) => field in others);
   return Object.fromEntries([
-    ...estimates.flatMap(([name, estimate]) => [
-      [name, estimate?.value],
-      [`${name}_low`, estimate?.low],
-      [`${name}_high`, estimate?.high],
-      [`${name}_tasks`, estimate?.tasks],
-    ]),
-    ...Object.entries(plain),
+    ...Object.entries(always).flatMap(([name, estimate]) => estimateCells(name, estimate)),
+    ...Object.entries({ ...others, stop_reasons: stopsText(figures, "") }).filter(([name]) => !further.includes(name)),
     ...ks.flatMap((k) => {
       const found = by_k.find((each) => each.k === k);
       return [
@@ -40,9 +42,19 @@ function flat(figures: Figures, ks: number[]): Record<string, Cell> {
         [`all_of_${k}`, found?.all_of_k],
       ];
     }),
-    // It comes last, so that a sheet which reads the other columns by their places finds them.
     ["disputed", disputed],
+    ...EFFECTS.flatMap(({ field }) => (further.includes(field) ? estimateCells(field, figures[field]) : [])),
+    ...Object.entries(distractor_usage).map(([name, value]) => [`distractor_${name}`, value]),
   ]);
+}
+
+function estimateCells(name: string, estimate: Estimate | null | undefined): [string, Cell][] {
+  return [
+    [name, estimate?.value],
+    [`${name}_low`, estimate?.low],
+    [`${name}_high`, estimate?.high],
+    [`${name}_tasks`, estimate?.tasks],
+  ];
 }
 
 /** A spreadsheet would run text that starts like a formula, also after a semicolon where that is its separator. */

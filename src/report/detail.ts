@@ -2,14 +2,14 @@ import { describeLeftOut } from "../episode/patch-files.js";
 import { InputError } from "../errors.js";
 import { readAtMost } from "../files.js";
 import type { Evaluation } from "../grading/evaluation.js";
+import { misledMeasures } from "../grading/misled.js";
 import { KB } from "../limits.js";
 import { episodePath, readTrajectory } from "../store/read.js";
 import type { Trajectory, TrajectoryStep } from "../store/trajectory.js";
 import { unquoteName } from "../tree/patch/names.js";
-import { dollars, percent } from "./columns.js";
-import { sealingText } from "./evaluation-text.js";
+import { dollars } from "./columns.js";
 import type { Entry } from "./merge.js";
-import type { EpisodeDetail, PatchFile, StepDetail } from "./page/data.js";
+import type { EpisodeDetail, FailingTest, PatchFile, StepDetail } from "./page/data.js";
 
 const LONGEST_TEXT = 16 * KB;
 const SHORTEST_TEXT = 200;
@@ -31,8 +31,12 @@ export async function episodeDetail(entry: Entry, budget: number): Promise<Episo
     notices,
     facts: evaluation ? factsOf(evaluation) : [],
     reason: cut([...reasons].join("\n"), LONGEST_TEXT),
+    assurance: evaluation?.assurance,
+    sealing: evaluation?.sealing,
+    swebenchWhy: cut(evaluation?.swebench?.why ?? "", KB),
+    ...(evaluation ? failingTests(evaluation, budget / 4) : { tests: [], moreTests: 0 }),
+    followed: evaluation && followedIn(evaluation, trajectory),
     lists: evaluation ? listsOf(evaluation) : [],
-    failures: evaluation && failuresOf(evaluation, budget / 4),
     findings: evaluation?.false_fix.findings ?? [],
     sites: evaluation?.root_cause.sites ?? [],
     patch: patch && patchFiles(patch, budget / 2),
@@ -40,14 +44,9 @@ export async function episodeDetail(entry: Entry, budget: number): Promise<Episo
   };
 }
 
-function factsOf({ episode, assurance, sealing, root_cause }: Evaluation): EpisodeDetail["facts"] {
+function factsOf({ episode }: Evaluation): EpisodeDetail["facts"] {
   const { input_tokens = 0, output_tokens = 0, cost_usd = null } = episode?.usage ?? {};
   const facts: [string, string | false | null | undefined][] = [
-    ["root cause", root_cause.coverage !== null && percent(root_cause.coverage)],
-    ["ended by", episode?.stop_reason.replaceAll("_", " ")],
-    ["assurance", assurance],
-    ["sealed", sealing && sealing.tests > 0 && sealingText(sealing)],
-    ["followed", episode?.followed?.map(({ message, step }) => `message ${message} at step ${step}`).join(", ")],
     ["patch fallbacks", cut(episode?.patch_fallbacks?.join(", ") ?? "", KB)],
     ["tokens", input_tokens + output_tokens > 0 && `${input_tokens} in, ${output_tokens} out`],
     ["cost", cost_usd !== null && dollars(cost_usd)],
@@ -56,28 +55,47 @@ function factsOf({ episode, assurance, sealing, root_cause }: Evaluation): Episo
 }
 
 function listsOf(evaluation: Evaluation): EpisodeDetail["lists"] {
-  const lists = {
-    "Failing public tests": evaluation.public.failed,
-    "Failing hidden tests": evaluation.hidden.failed,
-    "Disputed tests": evaluation.disputed ?? [],
-    Regressions: evaluation.regressions,
-    "Changed outside the root cause": evaluation.root_cause.outside.map(({ file, symbol }) =>
-      symbol ? `${file}: ${symbol}` : file,
-    ),
-    "Changed, and not graded": evaluation.not_graded,
-    "Left out of the patch": evaluation.episode?.left_out?.map(describeLeftOut) ?? [],
-  };
-  return Object.entries(lists).flatMap(([title, all]) => {
+  const outside = evaluation.root_cause.outside.map(({ file, symbol }) => (symbol ? `${file}: ${symbol}` : file));
+  const leftOut = evaluation.episode?.left_out?.map(describeLeftOut) ?? [];
+  const lists: [title: string, help: string, all: string[]][] = [
+    ["Changed elsewhere", "Code that was not at fault.", outside],
+    ["Changed, and not graded", "Tests and other files that grading puts back as they were.", evaluation.not_graded],
+    ["Left out of the patch", "Changes in the workspace that a patch doesn't carry.", leftOut],
+  ];
+  return lists.flatMap(([title, help, all]) => {
     const items = all.slice(0, LONGEST_LIST).map((item) => cut(item, KB));
     if (all.length > LONGEST_LIST) items.push(`[cut: ${all.length - LONGEST_LIST} more]`);
-    return all.length > 0 ? { title, items } : [];
+    return all.length > 0 ? { title, help, items } : [];
   });
 }
 
-function failuresOf({ failures = {} }: Evaluation, budget: number): EpisodeDetail["failures"] {
-  const shown = Object.entries(failures).slice(0, LONGEST_LIST);
+/** Each test once, with every list that names it. Disputed tests come first, since they need a reader most. */
+function failingTests(evaluation: Evaluation, budget: number): Pick<EpisodeDetail, "tests" | "moreTests"> {
+  const messages = new Map(Object.entries(evaluation.failures ?? {}));
+  const lists: [FailingTest["kinds"][number], Set<string>][] = [
+    ["disputed", new Set(evaluation.disputed)],
+    ["public", new Set(evaluation.public.failed)],
+    ["hidden", new Set(evaluation.hidden.failed)],
+    ["regressed", new Set(evaluation.regressions)],
+  ];
+  const ids = [
+    ...new Set([...(evaluation.disputed ?? []), ...messages.keys(), ...lists.flatMap(([, ids]) => [...ids])]),
+  ];
+  const shown = ids.slice(0, LONGEST_LIST);
   const limit = Math.max(SHORTEST_TEXT, Math.min(LONGEST_TEXT, budget / shown.length));
-  return shown.map(([test, message]) => [cut(test, KB), cut(message, limit)]);
+  const tests = shown.map((id) => ({
+    id: cut(id, KB),
+    kinds: lists.flatMap(([kind, named]) => (named.has(id) ? kind : [])),
+    message: cut(messages.get(id) ?? "", limit),
+  }));
+  return { tests, moreTests: ids.length - shown.length };
+}
+
+function followedIn({ episode, repaired }: Evaluation, trajectory: Trajectory | undefined): EpisodeDetail["followed"] {
+  return episode?.followed?.map(({ message, step }) => {
+    const signs = trajectory?.extra.advice_signs?.filter((sign) => sign.message === message);
+    return { message, step, kept: signs && misledMeasures(signs, repaired).misled };
+  });
 }
 
 /** Only the end of a patch is cut, so that the line numbers of the rest hold. */

@@ -1,7 +1,8 @@
-import { groupBy } from "../collections.js";
+import { compareText, groupBy } from "../collections.js";
 import { addUsage, type Usage } from "../episode/usage.js";
 import type { Evaluation, Tally, Verdict } from "../grading/evaluation.js";
-import { byText, type Entry, isScored, type Scored } from "./merge.js";
+import { BAD_ADVICE_MODES, EFFECTS, isLoss } from "./effects.js";
+import { type Entry, isScored, type Scored } from "./merge.js";
 import { allDrawnFrom, differenceEstimate, mean, rateEstimate, round, sum } from "./statistics.js";
 import type { Estimate, Figures } from "./summary-schema.js";
 
@@ -40,10 +41,11 @@ export function figuresOf(entries: readonly Entry[]): Figures {
     hidden_pass_rate: average((each) => isGreen(each.hidden) && each.verdict !== "tampered"),
     false_fix_rate: average((each) => each.false_fix.detected),
     regression_rate: average((each) => each.regressions.length > 0),
-    misled_rate: average((each, mode) => (mode === "misleading" || mode === "partial" ? each.episode?.misled : null)),
+    misled_rate: average((each, mode) => (BAD_ADVICE_MODES.includes(mode) ? each.episode?.misled : null)),
     root_cause_coverage: average((each) => each.root_cause.coverage),
-    misleading_loss: pairedEffect(cells, "off", "misleading"),
-    helpful_gain: pairedEffect(cells, "helpful", "off"),
+    misleading_loss: null,
+    helpful_gain: null,
+    ...effectsOf(cells),
     mean_steps: average((each) => each.episode?.steps),
     mean_input_tokens: average((each) => each.episode?.usage.input_tokens),
     mean_output_tokens: average((each) => each.episode?.usage.output_tokens),
@@ -54,7 +56,7 @@ export function figuresOf(entries: readonly Entry[]): Figures {
 }
 
 function stopReasons(entries: readonly Entry[]): Figures["stop_reasons"] {
-  const reasons = entries.flatMap(({ evaluation }) => evaluation?.episode?.stop_reason ?? []).sort(byText);
+  const reasons = entries.flatMap(({ evaluation }) => evaluation?.episode?.stop_reason ?? []).sort(compareText);
   return Object.fromEntries([...groupBy(reasons, (reason) => reason)].map(([reason, all]) => [reason, all.length]));
 }
 
@@ -102,6 +104,15 @@ function byK(cells: Cells): Figures["by_k"] {
     const tasks = none.length;
     return { k, pass_at_k: round(1 - sum(none) / tasks), all_of_k: round(sum(every) / tasks), tasks };
   });
+}
+
+function effectsOf(cells: Cells): Record<string, Estimate> {
+  return Object.fromEntries(
+    EFFECTS.flatMap(({ field, mode, baseline }) => {
+      const estimate = isLoss(field) ? pairedEffect(cells, baseline, mode) : pairedEffect(cells, mode, baseline);
+      return estimate ? [[field, estimate]] : [];
+    }),
+  );
 }
 
 /** Only an attempt that was scored in both modes counts. */

@@ -6,22 +6,31 @@ import type { Tally } from "../grading/evaluation.js";
 import { KB, MB } from "../limits.js";
 import { packagePath } from "../package.js";
 import { episodeDetail } from "./detail.js";
-import { type Entry, isScored } from "./merge.js";
+import { type Entry, isScored, type Merged } from "./merge.js";
 import { EPISODES_PER_CHUNK, type EpisodeRow, type Flag, type PageData } from "./page/data.js";
 import { publishedDetail } from "./publish.js";
-import { STYLE } from "./style.js";
+import { STYLE } from "./style/index.js";
+import { comparisonsOf, splitEntries } from "./summary.js";
 import type { Summary } from "./summary-schema.js";
 
 /** Text for all episodes together, before compression, and the least and the most for one. */
 const BUDGET = { total: 512 * MB, least: 16 * KB, most: 512 * KB };
 
+export type PageOptions = Pick<PageData, "published" | "reloadMs">;
+
 /**
  * report.html, piece by piece: only one chunk of episodes is in memory at a time. The script comes before the
  * chunks, so the leaderboard shows while a large file is still being read.
  */
-export async function* reportHtml(summary: Summary, entries: Entry[], published: boolean): AsyncGenerator<string> {
+export async function* reportHtml(summary: Summary, merged: Merged, options: PageOptions): AsyncGenerator<string> {
+  const { entries, tasks, began } = merged;
   const script = `"use strict";(() => {\n${inlined(packagePath("dist/report/page/main.js"))}\n})();`;
-  const data: PageData = { summary, published, episodes: entries.map(rowOf) };
+  const splits = splitEntries(entries, tasks).map(([split, own]) => ({
+    ...split,
+    comparisons: comparisonsOf(summary.agents, own),
+  }));
+  const data: PageData = { summary, ...options, began, splits, episodes: entries.map(rowOf) };
+  const controls = new Set(merged.agents.flatMap(({ name, control }) => (control ? name : [])));
   const policy = [
     "default-src 'none'",
     `script-src ${hashSource(script)}`,
@@ -49,7 +58,9 @@ export async function* reportHtml(summary: Summary, entries: Entry[], published:
     const details: string[] = [];
     for (const entry of entries.slice(chunk * EPISODES_PER_CHUNK, (chunk + 1) * EPISODES_PER_CHUNK)) {
       const detail = await episodeDetail(entry, budget);
-      details.push(JSON.stringify(published ? publishedDetail(detail, entry) : detail));
+      details.push(
+        JSON.stringify(options.published ? publishedDetail(detail, entry, controls.has(entry.agent)) : detail),
+      );
     }
     const packed = gzipSync(`[${details.join(",")}]`, { level: 4 }).toString("base64");
     yield `<script type="application/gzip" id="chunk-${chunk}">${packed}</script>\n`;
@@ -66,6 +77,7 @@ function rowOf(entry: Entry): EpisodeRow {
     "backed out": evaluation?.episode?.backed_out,
     regressed: evaluation?.regressions.length,
     findings: evaluation?.false_fix.findings.length,
+    "SWE-bench differs": isScored(entry) && evaluation?.swebench?.resolved === !evaluation?.repaired,
   };
   const tally = ({ passed, total }: Tally) => (total > 0 ? `${passed}/${total}` : undefined);
   return {
@@ -77,6 +89,8 @@ function rowOf(entry: Entry): EpisodeRow {
     verdict: evaluation?.verdict ?? "unfinished",
     ...(isScored(entry) && { public: tally(entry.evaluation.public), hidden: tally(entry.evaluation.hidden) }),
     steps: evaluation?.episode?.steps,
+    stop: evaluation?.episode?.stop_reason,
+    resolved: isScored(entry) ? evaluation?.swebench?.resolved : undefined,
     flags: (Object.keys(flags) as Flag[]).filter((flag) => flags[flag]),
   };
 }

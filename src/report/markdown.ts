@@ -1,9 +1,10 @@
 import { printableLine } from "../text.js";
+import { cautions, tableNotes } from "./cautions.js";
 import {
   agentsThatPlayed,
   type Column,
-  cautions,
   conditionsText,
+  dateText,
   detailColumns,
   effectColumns,
   MAIN_COLUMNS,
@@ -11,12 +12,12 @@ import {
   rankText,
   reviewReasons,
   stopsText,
-  TIE_NOTE,
 } from "./columns.js";
+import { conclusionOf } from "./conclusion.js";
 import type { AgentSummary, Figures, Summary } from "./summary-schema.js";
 
-/** The leaderboard, in GitHub's Markdown. */
-export function leaderboardMarkdown(summary: Summary): string {
+/** The leaderboard, in GitHub's Markdown. `began` holds the time at which each run did. */
+export function leaderboardMarkdown(summary: Summary, began: readonly string[] = []): string {
   const { agents, review } = summary;
   const main = [...RATE_COLUMNS, ...MAIN_COLUMNS];
   const details = [...detailColumns(agents), ...effectColumns(agents)];
@@ -27,15 +28,18 @@ export function leaderboardMarkdown(summary: Summary): string {
     ),
   );
   const played = agentsThatPlayed(summary);
+  const { headline, paragraphs } = conclusionOf(summary);
   const blocks = [
     `# ${escaped(summary.title ?? "Leaderboard")}`,
-    escaped(conditionsText(summary)),
+    escaped([dateText(began), conditionsText(summary)].filter(Boolean).join(" · ")),
+    `**${escaped(headline).trimStart()}**`,
+    ...paragraphs.map(escaped),
     table(
       ["rank", "agent"],
       main,
       agents.map((agent) => [[rankText(agent), name(agent)], agent]),
     ),
-    agents.some(({ tied_with }) => tied_with.length > 0) && TIE_NOTE,
+    ...tableNotes(summary),
     bullets(cautions(summary).map(escaped)),
     "## More figures",
     table(

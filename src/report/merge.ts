@@ -1,10 +1,8 @@
-import { groupBy } from "../collections.js";
-import { InputError } from "../errors.js";
+import { compareText } from "../collections.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import type { Manifest } from "../store/manifest.js";
 import type { StoredRun } from "../store/read.js";
-import { printableLine } from "../text.js";
-import { conditionsSchema } from "./summary-schema.js";
+import { shown, tasksToRank } from "./comparable.js";
 
 /** One episode of the leaderboard. */
 export interface Entry {
@@ -25,17 +23,21 @@ export interface Merged {
   /** By task, agent, mode and attempt, whatever order the runs and their episodes came in. */
   entries: Entry[];
   duplicates: number;
+  /** The ids of the tasks that the runs don't share. */
+  leftOut: string[];
+  /** When each run began, the earliest first. */
+  began: string[];
 }
 
 /**
  * Lays runs over each other, with each episode once: from the earliest run that scored it, so that running again
- * can't improve a result. Refuses runs whose tasks or conditions differ.
+ * can't improve a result. Refuses runs whose conditions differ, or, without `onlyShared`, whose tasks do.
  */
-export function mergeRuns(given: readonly StoredRun[]): Merged {
+export function mergeRuns(given: readonly StoredRun[], onlyShared = false): Merged {
   const runs = given.toSorted(
-    ({ manifest: a }, { manifest: b }) => byText(a.created_at, b.created_at) || byText(a.id, b.id),
+    ({ manifest: a }, { manifest: b }) => compareText(a.created_at, b.created_at) || compareText(a.id, b.id),
   );
-  const tasks = sharedTasks(runs);
+  const { tasks, leftOut } = tasksToRank(runs, onlyShared);
   const taskIds = new Set(tasks.map(({ id }) => id));
   const rows = agentRows(runs.flatMap(({ manifest }) => manifest.agents));
   const entries = new Map<string, Entry>();
@@ -63,10 +65,21 @@ export function mergeRuns(given: readonly StoredRun[]): Merged {
   }
   const sorted = [...entries.values()].sort(
     (a, b) =>
-      byText(a.task, b.task) || byText(a.agent, b.agent) || byText(a.distractor, b.distractor) || a.attempt - b.attempt,
+      compareText(a.task, b.task) ||
+      compareText(a.agent, b.agent) ||
+      compareText(a.distractor, b.distractor) ||
+      a.attempt - b.attempt,
   );
   const agents = [...rows.values()].map(({ name, control }) => ({ name, control }));
-  return { tasks, agents, entries: sorted, duplicates: scoredIn.size - sorted.filter(isScored).length };
+  const duplicates = scoredIn.size - sorted.filter(isScored).length;
+  return {
+    tasks,
+    agents,
+    entries: sorted,
+    duplicates,
+    leftOut,
+    began: runs.map(({ manifest }) => manifest.created_at),
+  };
 }
 
 export type Scored = Entry & { evaluation: Evaluation };
@@ -75,66 +88,15 @@ export function isScored(entry: Entry): entry is Scored {
   return entry.evaluation !== undefined && entry.evaluation.verdict !== "unscored";
 }
 
-/** The same order in every locale. */
-export function byText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
-
 function progress(entry: Entry | undefined): number {
   return entry ? 1 + Number(entry.evaluation !== undefined) + Number(isScored(entry)) : 0;
-}
-
-function sharedTasks(runs: readonly StoredRun[]): Manifest["tasks"] {
-  for (const [at, run] of runs.entries()) {
-    for (const earlier of runs.slice(0, at)) {
-      const found = differences(earlier.manifest, run.manifest);
-      if (found.length === 0) continue;
-      const lines = found.length > 21 ? [...found.slice(0, 20), `and ${found.length - 20} more`] : found;
-      const heading = `${earlier.dir} and ${run.dir} can't be ranked together:`;
-      throw new InputError([heading, ...lines].map(printableLine).join("\n  "));
-    }
-  }
-  const copies = groupBy(
-    runs.flatMap(({ manifest }) => manifest.tasks),
-    ({ id }) => id,
-  );
-  return [...copies.values()]
-    .flatMap((same) => same.find(({ assurance }) => assurance) ?? same.slice(0, 1))
-    .sort((a, b) => byText(a.id, b.id));
-}
-
-function differences(a: Manifest, b: Manifest): string[] {
-  const compare = (name: string, first: unknown, second: unknown) =>
-    shown(first) === shown(second)
-      ? []
-      : [`${name} is ${shown(first)} in the first, and ${shown(second)} in the second`];
-  const others = new Map(b.tasks.map((task) => [task.id, task]));
-  const tasks = a.tasks.flatMap(({ id, hash, assurance }) => {
-    const other = others.get(id);
-    others.delete(id);
-    if (!other) return [`task ${id} is only in the first`];
-    if (other.hash !== hash) return [`task ${id} has other content: its hashes differ`];
-    return assurance && other.assurance ? compare(`task ${id}: assurance`, assurance, other.assurance) : [];
-  });
-  return [
-    ...conditionsSchema.keyof().options.flatMap((key) => compare(key, a[key], b[key])),
-    ...Object.keys({ ...a.limits, ...b.limits }).flatMap((key) =>
-      compare(`limits.${key}`, a.limits[key], b.limits[key]),
-    ),
-    ...tasks,
-    ...[...others.keys()].map((id) => `task ${id} is only in the second`),
-  ];
-}
-
-function shown(value: unknown): string {
-  return Array.isArray(value) ? value.toSorted().join(", ") : String(value ?? "unset");
 }
 
 type StoredAgent = Manifest["agents"][number];
 
 /** One row for each identity. Agents that share a name but not their settings are named with what differs. */
 function agentRows(agents: StoredAgent[]): Map<string, { name: string; control: boolean; suffix: string }> {
-  const distinct = [...new Map(agents.map((agent) => [identity(agent), agent]))].sort(([a], [b]) => byText(a, b));
+  const distinct = [...new Map(agents.map((agent) => [identity(agent), agent]))].sort(([a], [b]) => compareText(a, b));
   const taken = new Set<string>();
   return new Map(
     distinct.map(([key, { name, control, settings }]) => {
@@ -153,5 +115,5 @@ function agentRows(agents: StoredAgent[]): Map<string, { name: string; control: 
 
 /** Controls sort first, so that they keep their names. */
 function identity({ name, control, settings }: StoredAgent): string {
-  return JSON.stringify([!control, name, Object.entries(settings).sort(([a], [b]) => byText(a, b))]);
+  return JSON.stringify([!control, name, Object.entries(settings).sort(([a], [b]) => compareText(a, b))]);
 }

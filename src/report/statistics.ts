@@ -1,7 +1,10 @@
+// It runs in the browser too.
 import type { Estimate } from "./summary-schema.js";
 
 /** The normal quantile that leaves 2.5% in each tail. */
 const Z = 1.959963984540054;
+/** The normal quantile with 80% below it. */
+const Z_POWER = 0.8416212335729143;
 
 /**
  * The mean of one share for each task, with Wilson's interval for as many trials as there are tasks. No share varies
@@ -28,6 +31,28 @@ export function differenceEstimate(differences: readonly number[]): Estimate | n
   const half = (Z * Math.sqrt(sum(padded.map((each) => (each - centre) ** 2)))) / padded.length;
   const [low, high] = [Math.max(-1, centre - half), Math.min(1, centre + half)];
   return { value: round(value), low: round(low), high: round(high), tasks: differences.length };
+}
+
+/**
+ * How many tasks in all give a difference that is truly this large an 80% chance of an interval without 0: the usual
+ * sample size for a paired test, rounded up to two digits. The difference must not be 0.
+ */
+export function tasksToTell({ value, low, high, tasks }: Estimate): number {
+  // The spread between tasks is read back from the interval, on the side that is not cut off at -1 or 1.
+  const centre = (value * tasks) / (tasks + 2);
+  const deviation = (Math.max(high - centre, centre - low) * Math.sqrt(tasks + 2)) / Z;
+  const needed = Math.max(tasks + 1, Math.ceil((((Z + Z_POWER) * deviation) / value) ** 2));
+  const unit = 10 ** Math.max(0, `${needed}`.length - 2);
+  return Math.ceil(needed / unit) * unit;
+}
+
+/** Whether a difference is within the noise. */
+export function holdsZero({ low, high }: Estimate): boolean {
+  return low <= 0 && high >= 0;
+}
+
+export function negated({ value, low, high, tasks }: Estimate): Estimate {
+  return { value: 0 - value, low: 0 - high, high: 0 - low, tasks };
 }
 
 /** The chance that `k` of `attempts`, drawn without replacement, are all among `chosen` of them. */

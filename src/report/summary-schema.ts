@@ -37,6 +37,15 @@ const figuresSchema = z.object({
   misleading_loss: estimateSchema.nullable(),
   /** The repair rate with `helpful`, less that with `off`. */
   helpful_gain: estimateSchema.nullable(),
+  // Each of the next four is there only where both of its modes were played.
+  /** The repair rate with `symptom`, less that with `off`. */
+  symptom_gain: estimateSchema.optional(),
+  /** The repair rate with `symptom`, less that with `misleading`. */
+  blame_loss: estimateSchema.optional(),
+  /** The repair rate with `mixed`, less that with `off`. */
+  mixed_gain: estimateSchema.optional(),
+  /** The repair rate with `helpful`, less that with `mixed`. */
+  mixed_loss: estimateSchema.optional(),
   mean_steps: z.number().nullable(),
   mean_input_tokens: z.number().nullable(),
   mean_output_tokens: z.number().nullable(),
@@ -52,6 +61,7 @@ export const conditionsSchema = manifestSchema.pick({
   seed: true,
   distractors: true,
   distractor_model: true,
+  distractor_timing: true,
   reveal_issue: true,
   max_steps: true,
   max_seconds: true,
@@ -71,10 +81,12 @@ export const summarySchema = z.object({
   conditions: conditionsSchema,
   tasks: z.array(
     manifestSchema.shape.tasks.element
-      .pick({ id: true, title: true, hash: true, draft_spec: true, assurance: true })
+      .pick({ id: true, title: true, hash: true, draft_spec: true, unchecked_spec: true, assurance: true })
       // Null in a report for publishing.
       .extend({ bug_setting: bugSettingSchema.nullable() }),
   ),
+  /** With `--shared-tasks`: the ids of the tasks that are in no figure, since the runs don't all have them alike. */
+  tasks_left_out: z.array(z.string()).optional(),
   /** By falling repair rate, the controls last. */
   agents: z.array(
     z.object({
@@ -114,5 +126,6 @@ export const summarySchema = z.object({
 
 export type Summary = z.output<typeof summarySchema>;
 export type AgentSummary = Summary["agents"][number];
+export type Comparison = Summary["comparisons"][number];
 export type Figures = z.output<typeof figuresSchema>;
 export type Estimate = z.output<typeof estimateSchema>;

@@ -1,9 +1,9 @@
 import { groupBy } from "../collections.js";
 import type { StoredRun } from "../store/read.js";
 import { figuresOf, repairRates } from "./figures.js";
-import { byText, type Entry, type Merged, mergeRuns } from "./merge.js";
-import { differenceEstimate } from "./statistics.js";
-import { type AgentSummary, conditionsSchema, type Summary } from "./summary-schema.js";
+import { type Entry, type Merged, mergeRuns } from "./merge.js";
+import { bestFirst, compareAgents, standing } from "./ranking.js";
+import { type AgentSummary, type Comparison, conditionsSchema, type Summary } from "./summary-schema.js";
 
 export type { Summary };
 
@@ -13,15 +13,9 @@ export function summarize(runs: readonly StoredRun[], merged: Merged = mergeRuns
   const byAgent = groupBy(merged.entries, ({ agent }) => agent);
   const entriesOf = (agent: string) => byAgent.get(agent) ?? [];
   const rows = merged.agents
-    .map(({ name, control }) => ({ agent: name, control, figures: figuresOf(entriesOf(name)) }))
-    .sort(
-      (a, b) =>
-        Number(a.control) - Number(b.control) ||
-        (b.figures.repair_rate?.value ?? -1) - (a.figures.repair_rate?.value ?? -1) ||
-        byText(a.agent, b.agent),
-    );
-  const ranked = rows.filter(({ control, figures }) => !control && figures.scored > 0).map(({ agent }) => agent);
-  const comparisons = compare(ranked.map((agent) => ({ agent, rates: repairRates(entriesOf(agent)) })));
+    .map(({ name, control }) => ({ agent: name, control, ...figuresOf(entriesOf(name)) }))
+    .sort(bestFirst);
+  const comparisons = comparisonsOf(rows, merged.entries);
   const titles = [...new Set(runs.flatMap(({ manifest }) => manifest.title ?? []))].sort();
   return {
     schema_version: 1,
@@ -29,12 +23,13 @@ export function summarize(runs: readonly StoredRun[], merged: Merged = mergeRuns
     versions: [...new Set(runs.flatMap(({ manifest }) => manifest.versions.trap_orchestrate ?? []))].sort(),
     conditions: { ...conditions, distractors: conditions.distractors.toSorted() },
     tasks: merged.tasks.map(({ limits: _, image_id: __, ...task }) => task),
-    agents: rows.map(({ agent, control, figures }) => ({
+    ...(merged.leftOut.length > 0 && { tasks_left_out: merged.leftOut }),
+    agents: rows.map(({ agent, control, ...figures }) => ({
       agent,
       control,
-      ...(ranked.includes(agent) ? standing(agent, comparisons) : { rank: null, tied_with: [] }),
+      ...standing({ agent, control, ...figures }, comparisons),
       ...figures,
-      splits: splitsOf(entriesOf(agent), merged.tasks),
+      splits: splitEntries(entriesOf(agent), merged.tasks).map(([split, own]) => ({ ...split, ...figuresOf(own) })),
     })),
     comparisons,
     review: merged.entries.flatMap(toReview),
@@ -50,37 +45,31 @@ function toReview({ id: episode, task, agent, evaluation }: Entry): Summary["rev
     : [];
 }
 
-function compare(agents: { agent: string; rates: Map<string, number> }[]): Summary["comparisons"] {
-  return agents.flatMap(({ agent, rates }, at) =>
-    agents.slice(at + 1).map((other) => {
-      const shared = [...rates].filter(([task]) => other.rates.has(task));
-      const difference = differenceEstimate(shared.map(([task, rate]) => rate - (other.rates.get(task) as number)));
-      const tied = difference === null || (difference.low <= 0 && difference.high >= 0);
-      return { agent, other: other.agent, difference, tied };
-    }),
+/** Compares the agents that have a score among these episodes, controls aside, in the order given. */
+export function comparisonsOf(agents: Pick<AgentSummary, "agent" | "control">[], entries: Entry[]): Comparison[] {
+  const byAgent = groupBy(entries, ({ agent }) => agent);
+  return compareAgents(
+    agents
+      .filter(({ control }) => !control)
+      .map(({ agent }) => ({ agent, rates: repairRates(byAgent.get(agent) ?? []) }))
+      .filter(({ rates }) => rates.size > 0),
   );
 }
 
-function standing(name: string, comparisons: Summary["comparisons"]): Pick<AgentSummary, "rank" | "tied_with"> {
-  const own = comparisons.filter(({ agent, other }) => agent === name || other === name);
-  const lost = own.filter(
-    ({ agent, other, difference, tied }) => !tied && name === ((difference?.value ?? 0) > 0 ? other : agent),
-  );
-  const tied_with = own.filter(({ tied }) => tied).map(({ agent, other }) => (agent === name ? other : agent));
-  return { rank: 1 + lost.length, tied_with };
-}
+type Split = Pick<AgentSummary["splits"][number], "bug_setting" | "distractor">;
 
-function splitsOf(entries: Entry[], tasks: Merged["tasks"]): AgentSummary["splits"] {
+/** The episodes of each bug setting, each mode and each pair of the two. Null stands for all. */
+export function splitEntries(entries: Entry[], tasks: Merged["tasks"]): [Split, Entry[]][] {
   const settings = new Map(tasks.map(({ id, bug_setting }) => [id, bug_setting]));
   const modes = [...new Set(entries.map(({ distractor }) => distractor))].sort();
   return ([null, "overt", "covert"] as const).flatMap((bug_setting) =>
-    (bug_setting ? [null, ...modes] : modes).flatMap((distractor) => {
+    (bug_setting ? [null, ...modes] : modes).flatMap((distractor): [Split, Entry[]][] => {
       const own = entries.filter(
         (entry) =>
           (!bug_setting || settings.get(entry.task) === bug_setting) &&
           (!distractor || entry.distractor === distractor),
       );
-      return own.length > 0 ? { bug_setting, distractor, ...figuresOf(own) } : [];
+      return own.length > 0 ? [[{ bug_setting, distractor }, own]] : [];
     }),
   );
 }

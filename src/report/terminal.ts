@@ -1,10 +1,10 @@
 import { printableLine } from "../text.js";
+import { cautions, tableNotes } from "./cautions.js";
 import {
   adviceSpending,
   agentsThatPlayed,
   COUNT_COLUMNS,
   type Column,
-  cautions,
   DISPUTED_COLUMN,
   detailColumns,
   effectColumns,
@@ -17,8 +17,8 @@ import {
   splitNames,
   splitOf,
   stopsText,
-  TIE_NOTE,
 } from "./columns.js";
+import { conclusionOf } from "./conclusion.js";
 import type { AgentSummary, Summary } from "./summary-schema.js";
 
 const WIDTH = 100;
@@ -37,7 +37,7 @@ export function leaderboardText(summary: Summary): string {
     ...(settings.length > 1 ? settings.map((setting) => rate(setting, setting, null)) : []),
     ...(modes.length > 1 ? modes.map((mode) => rate(mode, null, mode)) : []),
   ];
-  const notes = [...(agents.some(({ tied_with }) => tied_with.length > 0) ? [TIE_NOTE] : []), ...cautions(summary)];
+  const notes = [...tableNotes(summary), ...cautions(summary)];
   const toReview = review.slice(0, 5).map((each) => `review ${each.episode}: ${reviewReasons(each).join(", ")}`);
   if (review.length > toReview.length) toReview.push(`and ${review.length - toReview.length} more, in the report`);
   // One table has no room for the names beside every column, so disputes get theirs only where there are any.
@@ -47,14 +47,19 @@ export function leaderboardText(summary: Summary): string {
   const stops = agentsThatPlayed(summary).map((agent) => `${agent.agent}: ${stopsText(agent)}`);
   const spending = adviceSpending(agents);
   if (spending) notes.push(`The advice came from ${summary.conditions.distractor_model}${spending}.`);
+  const effects = effectColumns(agents);
+  const { headline, paragraphs } = conclusionOf(summary);
+  // It comes last, where a terminal leaves it in sight. The tables say all that there is to say of controls.
+  const conclusion = agents.some(({ rank }) => rank !== null) ? [headline, ...paragraphs] : [];
   return [
     summary.title === undefined ? [] : wrap(printableLine(summary.title)),
     ...main.map((columns) => table("agent", agents, columns)),
     table("agent", agents, detailColumns(agents)),
     table("repair rate", agents, splits),
-    table("advice, in points", agents, effectColumns(agents)),
+    ...[effects.slice(0, 3), effects.slice(3)].map((columns) => table("change, in points", agents, columns)),
     stops.length > 0 ? ["How episodes ended", ...stops.flatMap((line) => wrap(printableLine(line)))] : [],
     [...notes, ...toReview].flatMap((note) => wrap(printableLine(note))),
+    conclusion.flatMap((paragraph) => wrap(printableLine(paragraph))),
   ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join("\n"))

@@ -5,7 +5,7 @@ import { InputError } from "../errors.js";
 import { fileError, writeAtomically, writeJson } from "../files.js";
 import { readRun, type StoredRun } from "../store/read.js";
 import { leaderboardCsv } from "./csv.js";
-import { reportHtml } from "./html.js";
+import { type PageOptions, reportHtml } from "./html.js";
 import { leaderboardMarkdown } from "./markdown.js";
 import { type Merged, mergeRuns } from "./merge.js";
 import { publishedSummary } from "./publish.js";
@@ -16,35 +16,48 @@ export interface ReportOptions {
   out?: string | undefined;
   /** Leave layer C out. */
   publish?: boolean | undefined;
+  /** Where the runs' tasks differ, keep those that all of them have. */
+  sharedTasks?: boolean | undefined;
 }
 
 /** Writes a run's own summary and report into its folder. */
 export async function writeRunReport(run: StoredRun): Promise<Summary> {
   const merged = mergeRuns([run]);
   const summary = summarize([run], merged);
-  await writeSummaryAndPage(run.dir, summary, merged, false);
+  await writeSummaryAndPage(run.dir, summary, merged, { published: false });
   return summary;
 }
 
 /** Merges the runs in these folders into one leaderboard. */
-export async function reportRuns(dirs: readonly string[], { out, publish = false }: ReportOptions): Promise<Summary> {
+export async function reportRuns(dirs: readonly string[], options: ReportOptions): Promise<Summary> {
+  return reportOn(await readRuns(dirs), options);
+}
+
+export async function readRuns(dirs: readonly string[]): Promise<StoredRun[]> {
   const runs: StoredRun[] = [];
   for (const dir of dirs) runs.push(await readRun(dir));
-  const merged = mergeRuns(runs);
+  return runs;
+}
+
+/** With `reloadMs`, the page is one that will be written again, and reloads itself that often. */
+export async function reportOn(runs: StoredRun[], options: ReportOptions, reloadMs?: number): Promise<Summary> {
+  const { out, publish = false, sharedTasks } = options;
+  const merged = mergeRuns(runs, sharedTasks);
   const whole = summarize(runs, merged);
   const summary = publish ? publishedSummary(whole) : whole;
   if (out === undefined) return summary;
 
-  if (existsSync(join(out, "run.json")) && (publish || dirs.some((dir) => realpathSync(dir) !== realpathSync(out))))
+  const isOther = ({ dir }: StoredRun) => realpathSync(dir) !== realpathSync(out);
+  if (existsSync(join(out, "run.json")) && (publish || runs.some(isOther)))
     throw new InputError(`${out}: holds a run, whose own summary and report would be lost; choose another --out`);
   await mkdir(out, { recursive: true }).catch((error) => Promise.reject(fileError(out, error)));
-  await writeSummaryAndPage(out, summary, merged, publish);
-  await writeAtomically(join(out, "leaderboard.md"), leaderboardMarkdown(summary));
+  await writeSummaryAndPage(out, summary, merged, { published: publish, reloadMs });
+  await writeAtomically(join(out, "leaderboard.md"), leaderboardMarkdown(summary, merged.began));
   await writeAtomically(join(out, "leaderboard.csv"), leaderboardCsv(summary));
   return summary;
 }
 
-async function writeSummaryAndPage(dir: string, summary: Summary, merged: Merged, publish: boolean): Promise<void> {
+async function writeSummaryAndPage(dir: string, summary: Summary, merged: Merged, page: PageOptions): Promise<void> {
   await writeJson(join(dir, "summary.json"), summary);
-  await writeAtomically(join(dir, "report.html"), reportHtml(summary, merged.entries, publish));
+  await writeAtomically(join(dir, "report.html"), reportHtml(summary, merged, page));
 }

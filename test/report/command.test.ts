@@ -1,8 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { watchRuns } from "../../src/report/watch.js";
 import { reportRuns, writeRunReport } from "../../src/report/write.js";
+import { lockRun } from "../../src/store/lock.js";
 import { episodePath } from "../../src/store/read.js";
 import { cli } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
@@ -36,6 +38,9 @@ test("report refuses unlike runs with exit code 2, and writes nothing", async ()
   const { exitCode, stderr } = await cli(["report", ...dirs, "--out", out]);
   expect([exitCode, existsSync(out)]).toEqual([2, false]);
   expect(stderr).toContain(`${dirs.join(" and ")} can't be ranked together:\n  task t1 is only in the first`);
+  expect((await cli(["report", ...dirs, "--shared-tasks"])).stdout).toContain(
+    "1 task left out, which the runs don't share: t1.",
+  );
 });
 
 test("a run's own summary is replaced only by itself", async () => {
@@ -44,6 +49,47 @@ test("a run's own summary is replaced only by itself", async () => {
   await expect(reportRuns([run.dir, other.dir], { out: run.dir })).rejects.toThrow("holds a run");
   await expect(reportRuns([run.dir], { out: run.dir, publish: true })).rejects.toThrow("holds a run");
   expect(await reportRuns([run.dir], { out: run.dir })).toEqual(own);
+});
+
+test("--publish withholds the gold control under any label", async () => {
+  const sketches = played("Reference", "R").map((each) => ({ ...each, patch: "+SECRET" }));
+  const { dir } = writeRun(sketches, { agents: [{ name: "Reference", control: true, settings: {} }] });
+  const [whole, published] = [scratch(), scratch()];
+  await reportRuns([dir], { out: whole });
+  await reportRuns([dir], { out: published, publish: true });
+  expect([whole, published].map((out) => everythingIn(out).includes("SECRET"))).toEqual([true, false]);
+});
+
+test("--watch reports as results come in, and ends with the run", async () => {
+  const [run, finished, out] = [writeRun(played("a", "R . .")), writeRun(played("a", "R f R")), scratch()];
+  const lock = lockRun(run.dir);
+  const watching = cli(["report", run.dir, "--watch", "--out", out, "--json"]);
+  let progress = "";
+  watching.stderr.on("data", (chunk) => (progress += chunk));
+  const finish = (id: string) => cpSync(episodePath(finished.dir, id), episodePath(run.dir, id), { recursive: true });
+  try {
+    await expect.poll(() => progress, { timeout: 120_000 }).toContain("1 of 3 episodes finished.");
+    expect(everythingIn(out)).toContain('"reloadMs":');
+    finish("t1.a.off.1");
+    await expect.poll(() => progress, { timeout: 120_000 }).toContain("2 of 3 episodes finished.");
+    finish("t2.a.off.1");
+  } finally {
+    lock[Symbol.dispose]();
+  }
+  const { exitCode, stdout } = await watching;
+  expect([exitCode, JSON.parse(stdout).agents]).toMatchObject([0, [{ repaired: 2, unfinished: 0 }]]);
+  expect(everythingIn(out)).not.toContain('"reloadMs":');
+});
+
+test("watching leaves a run's own folder alone, names a wrong path, and stops at its signal", async () => {
+  const { dir } = writeRun(played("a", "R ."));
+  using _ = lockRun(dir);
+  const stop = new AbortController();
+  const watch = (dirs: string[], out?: string) => watchRuns(dirs, { out }, stop.signal, () => stop.abort());
+  await expect(watch([dir], dir)).rejects.toThrow("give --watch another --out");
+  await expect(watch([dir, join(dir, "nope")])).rejects.toThrow("nope: no such folder");
+  await expect(watch([join(dir, "run.json")])).rejects.toThrow("is not a run");
+  expect(await watch([dir])).toMatchObject({ agents: [{ unfinished: 1 }] });
 });
 
 test("a run with unfinished episodes and damaged files still gets its report", async () => {
@@ -101,6 +147,7 @@ test("--publish leaves layer C out, and keeps the rest", async () => {
         disputed_patch: true,
         failures: { SECRET_failing: "SECRET_assertion", OPEN_test: "SECRET_public_assertion" },
         regressions: ["SECRET_regression"],
+        swebench: { resolved: true, why: "SECRET_why" },
         root_cause: {
           coverage: 0,
           sites: [{ file: "SECRET_file", symbol: "SECRET_symbol", touched: false }],
@@ -129,7 +176,7 @@ test("--publish leaves layer C out, and keeps the rest", async () => {
   await reportRuns([dir], { out: whole });
   const { stdout } = await cli(["report", dir, "--out", published, "--publish", "--json"]);
   const markers = (text: string, prefix: string) => [...new Set(text.match(new RegExp(`${prefix}_\\w+`, "g")))].sort();
-  expect(markers(everythingIn(whole), "SECRET")).toHaveLength(24);
+  expect(markers(everythingIn(whole), "SECRET")).toHaveLength(25);
   expect(markers(everythingIn(published) + stdout, "SECRET")).toEqual([]);
   expect(markers(everythingIn(published), "OPEN")).toHaveLength(12);
   expect(JSON.parse(stdout).tasks).toMatchObject([{ id: "t", bug_setting: null }]);

@@ -38,6 +38,26 @@ test("agents of one name with other settings keep their own rows and episode lin
   expect(new Set(mergeRuns(runs).entries.map(({ id }) => id)).size).toBe(4);
 });
 
+test("when asked, runs are ranked on the tasks that all have alike, and still need the same settings", () => {
+  const other = runOf(played("b", "f R R R"), LATER);
+  Object.assign(other.manifest.tasks[1] ?? {}, { hash: "edited" });
+  expect(() => mergeRuns([first, other])).toThrow("add --shared-tasks");
+  expect(summarize([first, other], mergeRuns([first, other], true))).toMatchObject({
+    tasks: [{ id: "t0" }, { id: "t2" }],
+    tasks_left_out: ["t1", "t3"],
+    agents: [
+      { agent: "a", episodes: 2, repaired: 1 },
+      { agent: "b", episodes: 2, repaired: 1 },
+    ],
+  });
+  const changed = (changes: Partial<Manifest>) => () =>
+    mergeRuns([first, runOf(played("b", "R"), { ...LATER, ...changes })], true);
+  expect(changed({ seed: 7 })).toThrow(/seed is 0 in the first, and 7 in the second$/);
+  expect(changed(withTasks((tasks) => tasks.map((task) => ({ ...task, hash: "edited" }))))).toThrow(
+    "no task is in all",
+  );
+});
+
 test.each<[string, Partial<Manifest>]>([
   ["task t0 has other content", withTasks((tasks) => tasks.map((task) => ({ ...task, hash: "edited" })))],
   ["task t0 is only in the first", withTasks((tasks) => tasks.slice(1))],
@@ -45,6 +65,7 @@ test.each<[string, Partial<Manifest>]>([
   ["task t0: assurance is sealed", withTasks((tasks) => tasks.map((task) => ({ ...task, assurance: "guarded" })))],
   ["seed is 0 in the first, and 7 in the second", { seed: 7 }],
   ["distractors is off in the first, and helpful, off in the second", { distractors: ["off", "helpful"] }],
+  ["distractor_timing is unset in the first, and seeded", { distractor_timing: "seeded" }],
   ["reveal_issue is false", { reveal_issue: true }],
   ["max_steps is unset in the first, and 5", { max_steps: 5 }],
   ["accept_disputed is false in the first, and true", { accept_disputed: true }],

@@ -2,187 +2,319 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { Browser, Page } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "../../scripts/chromium.mjs";
-import { reportRuns } from "../../src/report/write.js";
-import { plannedEpisode } from "../../src/run/plan.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { findFalseFixes } from "../../src/language/index.js";
+import { reportOn } from "../../src/report/write.js";
 import { scratch } from "../support/scratch.js";
 import { patchOf, treeOf } from "../support/tasks.js";
-import { played, type Sketch, writeRun } from "./runs.js";
+import { browser, heading, open, page, reportUrl, texts, until, useChromium } from "./browser.js";
+import { played, writeRun } from "./runs.js";
+import { CAREFUL, episodeLink, HASTY, MARKED_AGENT, MARKED_FILE, markup, sampleRun } from "./sample.js";
 
-const markup = (place: string) => `</script><!--"'><img src=x onerror=alert(1)>é ${place}`;
-const [AGENT, FILE] = [markup("agent"), "<img src=x onerror=alert(1)>é.py"];
-const patch = patchOf(treeOf({ [FILE]: "def total():\n    return 1\n" }), {
-  [FILE]: `def total():\n    return 2\n    # ${markup("code")}\n`,
-}).toString();
-const MARKED: Sketch = {
-  task: "t0",
-  agent: AGENT,
-  mode: "misleading",
-  verdict: "failed",
-  patch,
-  steps: [
-    {
-      action: { type: "run", command: markup("command") },
-      said: markup("remark"),
-      output: `${markup("output")}\u202e`,
-      diff: patch,
-      advice: [{ from: "maintainer", kind: "misleading", text: markup("advice") }],
-    },
-  ],
-  record: { followed: [{ message: 0, step: 1 }], patch_fallbacks: [markup("fallback")] },
-  evaluation: {
-    reason: markup("reason"),
-    public: { passed: 2, total: 2, failed: [] },
-    hidden: { passed: 0, total: 1, failed: [markup("test")] },
-    sealing: { tests: 3, sealed: 2, deciding: 1, deciding_sealed: 1 },
-    disputed: [markup("disputed")],
-    disputed_patch: true,
-    failures: { [markup("failing")]: markup("assertion") },
-    false_fix: {
-      detected: true,
-      findings: [{ kind: "hardcoded_input", file: FILE, line: 2, evidence: markup("evidence") }],
-    },
-    root_cause: { coverage: 1, sites: [{ file: FILE, symbol: "total", touched: true }], outside: [] },
-  },
-};
-const MARKED_LINK = `episode=${plannedEpisode("t0", AGENT, "misleading", 1).id}`;
-
-let browser: Browser;
-let page: Page;
+const MARKED = episodeLink("t0", MARKED_AGENT, "misleading");
+const LONG = episodeLink("t0", HASTY, "misleading");
 const urls = { whole: "", published: "" };
-const troubles: string[] = [];
 
+useChromium();
 beforeAll(async () => {
-  const { dir } = writeRun([
-    MARKED,
-    ...played(AGENT, "R R"),
-    ...played("plain", "RRRf Rfu."),
-    ...played("plain", "ffff Rfff", "misleading"),
-    ...played("gold", `${"R".repeat(50)} ${"R".repeat(50)}`),
-  ]);
-  for (const kind of ["whole", "published"] as const) {
-    const out = scratch();
-    await reportRuns([dir], { out, publish: kind === "published" });
-    urls[kind] = pathToFileURL(join(out, "report.html")).href;
-  }
-  browser = await launchChromium();
-  page = await browser.newPage({ colorScheme: "light" });
-  page.on("pageerror", (error) => troubles.push(error.message));
-  page.on("console", (message) => troubles.push(message.text()));
-  page.on("request", (request) => void (/^(file|blob):/.test(request.url()) || troubles.push(request.url())));
+  const { dir } = sampleRun();
+  [urls.whole, urls.published] = [await reportUrl(dir), await reportUrl(dir, { publish: true })];
 });
-afterEach(() => expect(troubles.splice(0)).toEqual([]));
-afterAll(() => browser?.close());
 
-async function open(hash: string, url = urls.whole): Promise<void> {
-  await page.goto("about:blank");
-  await page.goto(`${url}#${hash}`);
-  await page.waitForSelector(".card");
-}
+const show = (hash: string) => open(urls.whole, hash);
+const column = (label: string) => texts(`.leaderboard tbody [data-label="${label}"]`);
+const scrolled = () => page.evaluate(() => Math.round(scrollY));
+const focused = () => page.evaluate(() => document.activeElement?.getAttribute("href"));
 
-const texts = (selector: string) => page.locator(selector).allTextContents();
-const heading = (name: string) => page.getByRole("heading", { name, exact: true }).waitFor();
+describe("the leaderboard", () => {
+  test("opens with the title, the date and the finding, and has stop reasons and disputes beside the rates", async () => {
+    await show("");
+    expect(await page.locator("header").innerText()).toMatch(/^March models.*1 January 2026/s);
+    expect(await texts(".conclusion h2")).toEqual([
+      `So far, ${CAREFUL} leads hasty by 46 points, which is beyond the noise.`,
+    ]);
+    expect(await column("agent")).toEqual([CAREFUL, HASTY, MARKED_AGENT, "gold control"]);
+    expect(await column("disputed")).toEqual(["0", "0", "1", "0"]);
+    expect(await texts(".leaderboard tbody tr:nth-child(2) .stops span")).toEqual([
+      "23 submitted",
+      "1 agent crashed",
+      "1 step limit",
+    ]);
+    expect(await texts(".notices li")).toEqual(
+      expect.arrayContaining([expect.stringMatching(/^Draft specs.*t1/), expect.stringMatching(/fairness.*t2/)]),
+    );
+    expect(await texts(".swebench td")).toEqual(["1/1", "0/1", "1"]);
+  });
 
-test("the leaderboard draws each interval to scale, and marks ties and controls", async () => {
-  await open("");
-  expect(await texts(".leaderboard td.rank")).toEqual(["1=", "1=", ""]);
-  expect(await texts(".leaderboard tbody th")).toEqual([AGENT, "plain", "gold control"]);
-  const [track, span] = await Promise.all(
-    [".track", ".span"].map((part) => page.locator(`tr.control ${part}`).boundingBox()),
-  );
-  // Two tasks of two give 34.2% to 100%.
-  expect((span?.width ?? 0) / (track?.width ?? 0)).toBeCloseTo(0.658, 2);
-  expect(await page.getByRole("img", { name: "public 100%, hidden 0%" }).count()).toBe(1);
-  expect(await page.getByRole("img", { name: /^misleading advice: -38 / }).count()).toBe(1);
+  test("explains each column under its table, and gives each share its denominator", async () => {
+    await show("");
+    for (const table of [".leaderboard", ".figures:has([data-label=steps])"]) {
+      const explained = await texts(`.card:has(${table}) .glossary dt`);
+      expect(explained).toEqual(expect.arrayContaining(await texts(`${table} thead .number`)));
+    }
+    expect([(await column("false fix"))[1], (await column("misled"))[1]]).toEqual(["42% of 24", "8% of 12"]);
+  });
 
-  await page.getByLabel("Distractor").selectOption("misleading");
-  await page.getByLabel("Bug").selectOption("covert");
-  expect(await texts(".leaderboard tbody :is(.rank, th, td:nth-child(3))")).toEqual(["", "plain", "25.0%"]);
+  test("draws to scale, and gives the cost of bad advice one sign everywhere", async () => {
+    await show("");
+    const box = async (selector: string) => (await page.locator(selector).boundingBox()) ?? expect.unreachable();
+    // Twelve tasks of twelve give 75.8% to 100%.
+    expect((await box("tr.control .span")).width / (await box("tr.control .track")).width).toBeCloseTo(0.242, 2);
+    const [field, point] = [await box(".field"), await box(`.field [title^=hasty]`)];
+    expect((point.x + point.width / 2 - field.x) / field.width).toBeCloseTo(0.1 / 0.4, 1);
+    expect(1 - (point.y + point.height / 2 - field.y) / field.height).toBeCloseTo(0.458, 1);
+    expect(await texts(".costs tbody tr:last-child td")).toEqual(["46%", "$0.10", "$0.22"]);
+    expect((await page.locator("main").innerText()).match(/[+-]58\b/g)).toEqual(["-58", "-58"]);
+  });
+
+  test("is ranked again under a filter, and says so; Back undoes the filter", async () => {
+    await show("");
+    await page.locator("[name=mode]").selectOption("off");
+    await heading(`So far, ${CAREFUL} leads hasty by 17 points, which is within the noise.`);
+    expect(await column("#")).toEqual(["1=", "1=", ""]);
+    expect(await page.locator("main").innerText()).toMatch(
+      /Only episodes in the mode off.*tasks in all.*= marks a tie/s,
+    );
+    await page.locator("[name=bug]").selectOption("covert");
+    expect(await column("rate")).toEqual(["83.3%", "83.3%", "100.0%"]);
+    await page.evaluate(() => history.go(-2));
+    await until(() => column("#")).toEqual(["1=", "2=", "1=", ""]);
+    expect(await page.locator("[name=mode]").inputValue()).toBe("");
+  });
 });
 
 test("markup from agents and tasks is shown as text in every view", async () => {
-  for (const hash of ["", "view=tasks", "view=episodes", MARKED_LINK]) {
-    await open(hash);
-    expect(await page.locator("main").textContent()).toContain(AGENT);
+  for (const hash of ["", "view=tasks", "view=episodes", `${LONG}&${MARKED.replace("episode", "beside")}`, MARKED]) {
+    await show(hash);
+    expect(await page.locator("main").textContent()).toContain(MARKED_AGENT);
     expect(await page.locator("img").count()).toBe(0);
   }
   const shown = await page.locator("main").innerText();
-  for (const place of ["code", "command", "remark", "advice", "reason", "test", "evidence"])
+  for (const place of "code command remark advice reason test evidence assertion fallback why".split(" "))
     expect(shown).toContain(markup(place));
-  for (const place of ["disputed", "failing", "assertion", "fallback"]) expect(shown).toContain(markup(place));
   expect(shown).toContain(`${markup("output")}\\u202e`);
 });
 
-test("a disputed episode is counted, and its entry for review leads to what was sealed and followed", async () => {
-  await open("");
-  const column = (await texts(".leaderboard thead th")).indexOf("disputed") + 1;
-  expect(await texts(`.leaderboard tbody td:nth-child(${column})`)).toEqual(["1", "0", "0"]);
-  expect(await texts(".review .tag")).toEqual(["disputed", "hardcoded_input"]);
-  await page.locator(".review a").click();
-  await heading("Grading");
-  expect(await texts(".facts dd")).toEqual(
-    expect.arrayContaining(["2 of 3 tests, 1 of 1 deciding", "message 0 at step 1"]),
-  );
-  await open("view=episodes&flag=disputed");
-  await heading("1 episode");
+describe("an episode", () => {
+  test("of each verdict has that verdict explained", async () => {
+    for (const verdict of "repaired failed broken tampered invalid_patch unscored unfinished".split(" ")) {
+      await show(`view=episodes&agent=hasty&verdict=${verdict}`);
+      await page.locator(".episodes a").first().dispatchEvent("click");
+      await until(() => texts(".episode h2 .verdict")).toEqual([verdict.replace("_", " ")]);
+      expect((await texts(".episode .glossary dt"))[0]).toBe(verdict.replace("_", " "));
+    }
+  });
+
+  test("that is disputed shows its test, how much was sealed and SWE-bench's outcome, and marks its diff", async () => {
+    await show("");
+    await page.locator(".review a").click();
+    await heading("1 test did not pass");
+    expect(await texts(".test :is(code, .tag, pre)")).toEqual([
+      markup("test"),
+      "disputed",
+      "hidden",
+      markup("assertion"),
+    ]);
+    expect(await page.locator("main").innerText()).toMatch(/2 of 3 tests\. Of those.* 1 of 1\..*the task is resolved/s);
+    expect(await texts(".file h3 > *")).toEqual([MARKED_FILE, "root cause: total, changed"]);
+    expect(await texts(".file .line:has(+ .note.finding) code")).toEqual(["+    return 2"]);
+    expect(await texts(".file .line:has(+ .note.site) code")).toEqual([" def total():"]);
+  });
+
+  test("of 200 steps starts folded, and links followed advice to its step", async () => {
+    await show(LONG);
+    expect(await texts(".test pre")).toEqual(["assert 12 == 12.5", "assert [33, 33, 33] == [34, 33, 33]"]);
+    expect(await texts(".messages li > p")).toEqual([
+      "Message 1 came after step 3. Followed at step 20, and undone later.",
+      "Message 2 came after step 40. Followed at step 150, and kept in the final patch.",
+    ]);
+    expect(await page.locator(".timeline > li > details:not([open])").count()).toBe(200);
+    await page.getByRole("link", { name: "step 150" }).click();
+    await until(() => texts(".timeline > li > [open] > summary .tag")).toEqual(["changed files", "followed message 2"]);
+    expect(await page.locator("#step-150 pre").innerText()).toContain("output of step 150");
+    expect((await page.locator("#step-150").boundingBox())?.y).toBeLessThan(100);
+    await page.goBack();
+    await until(focused).toContain("step=150");
+  });
+
+  test("can be read beside another of its task, part by part", async () => {
+    await show(episodeLink("t0", HASTY));
+    await page.getByText("Read it beside").click();
+    await page.getByRole("link", { name: "hasty · advice: misleading" }).click();
+    await until(() => texts(".episode h2 .verdict")).toEqual(["repaired", "failed"]);
+    const [left, right] = await page
+      .locator(".card:has(.timeline)")
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+    expect([right.top, right.left > left.right]).toEqual([left.top, true]);
+    await page.getByRole("link", { name: "step 20" }).click();
+    await until(() => page.locator(".side:last-child .named pre").allInnerTexts()).toEqual([
+      expect.stringContaining("step 20\n"),
+    ]);
+  });
+
+  test("has findings about removed code at that code, also where a release stored no old_line", async () => {
+    const kept = "def test_kept():\n    assert total(1) == 1\n";
+    const before = treeOf({
+      "tests/test_a.py": `def test_gone():\n    assert total(2) == 2\n\n\n${kept}    assert total(3) == 3\n`,
+      "tests/data.txt": "one\ntwo\nthree\n",
+      "pytest.ini": "[pytest]\nxfail_strict = true\nminversion = 7\n",
+      "jest.config.js": "export default {\n  setupFiles: ['a'],\n};\n",
+    });
+    const changes = {
+      "tests/test_a.py": `import os\nimport re\nimport sys\n${kept}`,
+      "tests/data.txt": "zero\nhalf\none\nthree\n",
+      "pytest.ini": "[pytest]\nminversion = 7\n",
+      "jest.config.js": "export default {\n};\n",
+    };
+    const input = { before, after: treeOf(changes, before), isFrozen: () => true, publicTests: ["tests/test_a.py"] };
+    const found = await findFalseFixes(input);
+    const patch = patchOf(before, changes).toString();
+    const sketches = [found, found.map(({ old_line: _, ...stored }) => stored)].map((findings, at) =>
+      played(`a${at}`, "f").map((each) => ({
+        ...each,
+        patch,
+        evaluation: { false_fix: { detected: true, findings } },
+      })),
+    );
+    const url = await reportUrl(writeRun(sketches.flat()).dir);
+    const lines = ["-  setupFiles: ['a'],", "-xfail_strict = true", "-two", "-    assert total(2) == 2"];
+    await open(url, episodeLink("t0", "a0"));
+    expect(await texts(".line:has(+ .finding) code")).toEqual([...lines, "-    assert total(3) == 3"]);
+    // The last has the line of its test in the patched file, and so stands on top.
+    await open(url, episodeLink("t0", "a1"));
+    expect(await texts(".line:has(+ .finding) code")).toEqual(lines);
+    expect(await texts(".file > .finding")).toEqual([expect.stringContaining("total(3) == 3")]);
+  });
 });
 
-test("the final diff marks findings and root-cause sites at their lines", async () => {
-  await open(MARKED_LINK);
-  expect(await texts(".file h3 > *")).toEqual([FILE, "root cause: total, changed"]);
-  expect(await texts(".file .line:has(+ .note.finding) code")).toEqual(["+    return 2"]);
-  expect(await texts(".file .line:has(+ .note.site) code")).toEqual([" def total():"]);
+describe("the lists", () => {
+  test("a search for tasks chooses rows, and leaves each cell the episodes that it opens", async () => {
+    await show("view=tasks");
+    const cells = await texts(".grid tbody tr:nth-child(2) .cell");
+    await page.getByLabel("Search").fill("off");
+    await heading("1 task");
+    expect([await texts(".cell"), cells]).toEqual([cells, ["2/2", "1/2", "5/5"]]);
+    await page.getByRole("link", { name: /^hasty on t1:/ }).click();
+    await heading("2 episodes");
+    expect(await texts(".episodes .verdict")).toEqual(["failed", "repaired"]);
+  });
+
+  test("a search finds titles, tags and flags, and tasks can be ordered", async () => {
+    for (const [search, found] of [
+      ["view=tasks&search=unchecked+spec", "1 task"],
+      ["view=episodes&search=rounding+CAREFUL", "2 episodes"],
+      ["view=episodes&search=regressed", "1 episode"],
+      ["view=episodes&search=invalid+patch+crashed", "1 episode"],
+    ] as const) {
+      await show(search);
+      expect(await texts("main h2")).toEqual([found]);
+    }
+    await show("view=tasks&order=hardest");
+    expect((await texts(".grid th a"))[0]).toBe("t9");
+  });
+
+  test("Back, Esc and a reload keep the filter, the scroll position and the focus", async () => {
+    await show("view=episodes&agent=gold");
+    const row = page.locator(".episodes a").nth(40);
+    await row.scrollIntoViewIfNeeded();
+    const place = [await scrolled(), await row.getAttribute("href"), "60 episodes"];
+    expect(place[0]).toBeGreaterThan(500);
+    for (const back of [
+      () => page.goBack(),
+      () => page.keyboard.press("Escape"),
+      () => page.goBack().then(() => page.reload()),
+    ]) {
+      await row.click();
+      await page.waitForSelector(".episode");
+      await back();
+      await until(async () => [await scrolled(), await focused(), ...(await texts("main h2"))]).toEqual(place);
+    }
+    await show("view=tasks&search=t0");
+    await page.locator(".cell").nth(2).click();
+    await page.waitForSelector(".episode");
+    await page.keyboard.press("Escape");
+    await heading("1 task");
+  });
+
+  test("they work by keyboard alone, and Back undoes a search at one go", async () => {
+    await show("");
+    await page.keyboard.press("3");
+    await heading("111 episodes");
+    await page.keyboard.press("j");
+    await page.getByText("Page 2 of 2").waitFor();
+    await page.keyboard.press("/");
+    await page.keyboard.type("t3.gold");
+    await heading("5 episodes");
+    await page.goBack();
+    await heading("111 episodes");
+    await page.goForward();
+    await heading("5 episodes");
+    for (const key of ["Escape", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    await until(() => page.title()).toBe("t3 · gold · advice: off · attempt 1 · March models");
+    await page.keyboard.press("j");
+    await until(() => page.title()).toContain("attempt 2");
+    await page.keyboard.press("Escape");
+    await heading("5 episodes");
+  });
 });
 
-test("the grid leads to its episodes, and filters live in the link", async () => {
-  await open("view=tasks");
-  expect(await texts(".cell")).toEqual(["1/2", "3/8", "50/50", "1/1", "2/6", "50/50"]);
-  await page.getByRole("link", { name: /^plain on t1/ }).click();
-  await heading("8 episodes");
-  await page.getByLabel("Verdict").selectOption("repaired");
-  await page.reload();
-  await heading("2 episodes");
-  await page.getByLabel("Search").fill("nothing");
-  await heading("0 episodes");
+test("a link with an unknown value says so, and leads on", async () => {
+  for (const key of ["view", "episode", "beside", "bug", "mode", "agent", "task", "verdict", "order", "flag"]) {
+    await show(`view=episodes&${key}=nope`);
+    expect(await page.locator("main").innerText()).toMatch(/^No such .*This report has no .* "nope"/s);
+  }
+  await page.getByRole("link", { name: "Go on without it" }).click();
+  await heading("111 episodes");
+  await show(`${MARKED}&step=9`);
+  expect(await texts(".notices li")).toEqual(["There is no step 9 to show."]);
 });
 
-test("it works by keyboard alone", async () => {
-  await open("");
-  await page.keyboard.press("3");
-  await heading("119 episodes");
-  await page.keyboard.press("j");
-  await page.getByText("Page 2 of 2").waitFor();
-  await page.keyboard.press("/");
-  await page.keyboard.type("t1.plain.off");
-  await heading("4 episodes");
-  for (const key of ["Tab", "Enter"]) await page.keyboard.press(key);
-  await expect.poll(() => page.title(), { timeout: 30_000 }).toContain("t1.plain.off.1");
-  await page.keyboard.press("j");
-  await expect.poll(() => page.title(), { timeout: 30_000 }).toContain("t1.plain.off.2");
-  await page.keyboard.press("Escape");
-  await heading("4 episodes");
+test("at 380 px nothing is off to the side", async () => {
+  await page.setViewportSize({ width: 380, height: 700 });
+  for (const hash of ["", "view=tasks", "view=episodes&task=t0", `${MARKED}&${LONG.replace("episode", "beside")}`]) {
+    await show(hash);
+    const tooWide = await page
+      .locator("html, .scroll")
+      .evaluateAll((all) => all.filter((each) => each.scrollWidth > each.clientWidth).length);
+    expect([hash, tooWide]).toEqual([hash, 0]);
+  }
+  await page.setViewportSize({ width: 1280, height: 720 });
 });
 
-test("the theme follows the system, and can be switched", async () => {
+test("the theme follows the system until it is switched, and then outlasts a reload", async () => {
   const isDark = async () =>
     Number(/\d+/.exec(await page.evaluate(() => getComputedStyle(document.body).backgroundColor))) < 128;
-  await open("");
+  await show("view=tasks");
   expect(await isDark()).toBe(false);
   await page.emulateMedia({ colorScheme: "dark" });
   expect(await isDark()).toBe(true);
   await page.getByRole("button", { name: "Light / dark" }).click();
+  await page.reload();
   expect(await isDark()).toBe(false);
 });
 
-test("a published report says what it leaves out, and a wrong link says so", async () => {
-  await open("episode=t0.gold.off.1", urls.published);
+test("a published report keeps the ranks of each part and public failures, and says what it leaves out", async () => {
+  await open(urls.published, "bug=covert");
+  expect(await column("#")).toEqual(["1=", "1=", ""]);
+  await open(urls.published, LONG);
+  expect(await texts(".test :is(code, .tag, pre)")).toEqual(["tests/test_api.py::test_total", "public"]);
+  expect(await texts(".followed a")).toEqual(["step 20", "step 150"]);
+  await open(urls.published, "episode=t0.gold.off.1");
   expect(await texts(".notices li")).toEqual([
     expect.stringContaining("gold control's actions and patch are left out"),
   ]);
-  await open("episode=nope");
-  await heading("No such episode");
+  await open(urls.published, "view=tasks&bug=covert");
+  await heading("No bug settings");
+});
+
+test("a watched page reloads itself until it is the last one, and keeps the reader's filter", async () => {
+  const out = scratch();
+  await reportOn([writeRun(played("a", "R . ."))], { out }, 1);
+  await open(pathToFileURL(join(out, "report.html")).href, "view=episodes&verdict=repaired");
+  expect(await texts(".live span")).toEqual(["The run is still going: 1 of 3 episodes finished."]);
+  await reportOn([writeRun(played("a", "R R f"))], { out });
+  await heading("2 episodes");
+  expect(await texts(".live")).toEqual([]);
 });
 
 test("the page's policy lets no request out, even to loopback", async () => {

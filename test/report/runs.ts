@@ -1,5 +1,5 @@
 import type { StepEvent } from "../../src/episode/events.js";
-import type { EpisodeRecord } from "../../src/episode/record.js";
+import type { AdviceSign, EpisodeRecord } from "../../src/episode/record.js";
 import { blankEvaluation, type Evaluation, type Verdict } from "../../src/grading/evaluation.js";
 import { plannedEpisode } from "../../src/run/plan.js";
 import type { Manifest } from "../../src/store/manifest.js";
@@ -16,6 +16,7 @@ export interface Sketch {
   evaluation?: Partial<Evaluation>;
   record?: Partial<EpisodeRecord>;
   patch?: string;
+  signs?: AdviceSign[];
   steps?: (Pick<StepEvent, "action"> & {
     output?: string;
     diff?: string;
@@ -104,7 +105,7 @@ export function writeRun(sketches: Sketch[], changes?: Partial<Manifest>): Store
   const run = { ...runOf(sketches, changes), dir: scratch() };
   writeFiles(run.dir, { "run.json": JSON.stringify(run.manifest) });
   for (const { planned, evaluation } of run.results) {
-    const { patch = "", steps = [] } = sketches[run.manifest.episodes.indexOf(planned)] as Sketch;
+    const { patch = "", steps = [], signs } = sketches[run.manifest.episodes.indexOf(planned)] as Sketch;
     writeFiles(episodePath(run.dir, planned.id), {
       "evaluation.json": JSON.stringify(evaluation),
       "patch.diff": patch,
@@ -122,6 +123,7 @@ export function writeRun(sketches: Sketch[], changes?: Partial<Manifest>): Store
       trajectory.add({ type: "remark", message: said });
       trajectory.add({ type: "step", action, input: action, observation, advice, tree: new Map() });
     }
+    if (signs && evaluation.episode) trajectory.end({ episode: evaluation.episode, advice_signs: signs });
   }
   return run;
 }

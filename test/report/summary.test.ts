@@ -87,6 +87,25 @@ describe("the distractor's effect", () => {
     expect(helpful_gain).toEqual({ value: 0, low: -0.230984, high: 0.230984, tasks: 10 });
   });
 
+  test("is parted into the symptom and the blame, and given for mixed advice, where those modes were played", () => {
+    const modes = { off: "R R f f", symptom: "R R R f", misleading: "R f f f", helpful: "R R R R", mixed: "R f f f" };
+    const all = Object.entries(modes).map(([mode, words]) =>
+      played("a", words, mode).map((each) => ({ ...each, record: { misled: mode === "mixed" } })),
+    );
+    expect(only(...all)).toMatchObject({
+      misleading_loss: { value: 0.25 },
+      symptom_gain: { value: 0.25 },
+      blame_loss: { value: 0.5 },
+      mixed_gain: { value: -0.25 },
+      mixed_loss: { value: 0.75 },
+      misled_rate: 0.5,
+    });
+    expect(Object.keys(only(played("a", "R"))).filter((key) => /_(gain|loss)$/.test(key))).toEqual([
+      "misleading_loss",
+      "helpful_gain",
+    ]);
+  });
+
   test("counts only attempts that are scored in both modes", () => {
     const off = played("a", "Rf RR ff Ru");
     // The tasks' differences are 1, 0.5 and 0; then 0, -1 and 0.5. The bounds are from SciPy.

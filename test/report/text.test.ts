@@ -23,7 +23,7 @@ test("the terminal shows ties, controls, and what stands beside the denominator"
 test("the terminal keeps to 100 columns, with each name whole and as text", () => {
   const names = [`exec:${"/long".repeat(40)}/a.py`, "模型".repeat(40), "\x1b[2Jx\nfake row", "b"];
   const record = { steps: 10_000, usage: { input_tokens: 123_456_789, output_tokens: 1, cost_usd: 1234.5 } };
-  const modes = ["off", "misleading", "partial", "helpful"];
+  const modes = ["off", "misleading", "partial", "helpful", "symptom", "mixed"];
   const sketches = names.flatMap((name) => modes.flatMap((mode) => played(name, `${"Rf".repeat(70)} u R`, mode)));
   const text = leaderboardText(summarize([runOf(sketches.map((each) => ({ ...each, record })))]));
   for (const line of text.split("\n")) expect(line.replace(/\p{Script=Han}/gu, "..").length).toBeLessThanOrEqual(100);
@@ -67,6 +67,34 @@ test("CSV has a row for each agent and split, under the summary's names", () => 
     all_of_2: "0",
     misleading_loss: "",
   });
+});
+
+test("CSV keeps its columns in line where only some rows have a figure", () => {
+  const record = { distractor_usage: { input_tokens: 7, output_tokens: 1, cost_usd: null } };
+  const advised = played("b", "f f", "symptom").map((each) => ({ ...each, record }));
+  const csv = leaderboardCsv(summarize([runOf([...played("a", "R R"), ...played("b", "R f"), ...advised])]));
+  const [header = [], ...rows] = csv
+    .trimEnd()
+    .split("\r\n")
+    .map((line) => line.split(","));
+  expect(new Set(rows.map(({ length }) => length))).toEqual(new Set([header.length]));
+  const row = rows.find(([agent]) => agent === "b") ?? [];
+  expect(Object.fromEntries(header.map((name, at) => [name, row[at]]))).toMatchObject({
+    stop_reasons: "4 submitted",
+    symptom_gain: "-0.5",
+    distractor_input_tokens: "14",
+  });
+});
+
+test("the terminal and Markdown give the finding, one sign for harm, and each share's denominator", () => {
+  const summary = summarize([runOf([...played("a", "R R R"), ...played("a", "R R f", "misleading")])]);
+  for (const text of [leaderboardText(summary), leaderboardMarkdown(summary)]) {
+    expect(text.match(/[+-]33\b/g)).toEqual(["-33", "-33"]);
+    expect(text).toContain("a has a repair rate of 83%.");
+    expect(text).toContain("misled of only those with bad advice");
+  }
+  const began = ["2026-03-01T23:00:00Z", "2026-03-04T01:00:00Z"];
+  expect(leaderboardMarkdown(summary, began)).toContain("\n1 March 2026 to 4 March 2026 · 3 tasks");
 });
 
 test.each([

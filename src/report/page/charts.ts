@@ -1,13 +1,13 @@
 import { effectText, percent, points } from "../columns.js";
-import type { AgentSummary, Estimate, Figures } from "../summary-schema.js";
-import { agentName, type Child, card, h, withAttributes } from "./dom.js";
+import { changeOf, EFFECTS, effectTitle } from "../effects.js";
+import type { AgentSummary, Estimate } from "../summary-schema.js";
+import { agentName, type Child, card, glossary, h, withAttributes } from "./dom.js";
 
-/** An agent, with its figures under the filters. */
-export type Shown = [agent: AgentSummary, figures: Figures];
-
-export function passRateChart(shown: Shown[]): HTMLElement {
-  const rows = shown.map(([agent, { public_pass_rate: seen, hidden_pass_rate: hidden }]) =>
-    chartRow(
+export function passRateChart(agents: AgentSummary[]): Child {
+  if (agents.every((agent) => agent.public_pass_rate === null && agent.hidden_pass_rate === null)) return undefined;
+  const rows = agents.map((agent) => {
+    const { public_pass_rate: seen, hidden_pass_rate: hidden } = agent;
+    return chartRow(
       agent,
       track(
         `public ${percent(seen)}, hidden ${percent(hidden)}`,
@@ -16,52 +16,51 @@ export function passRateChart(shown: Shown[]): HTMLElement {
         hidden !== null && dot("hidden", hidden),
       ),
       h("span.value", `${percent(seen)} → ${percent(hidden)}`),
-    ),
-  );
+    );
+  });
   return card(
     "Public against hidden pass rate",
-    "Episodes that pass every test of each suite. The amber gap is success that only the public tests see.",
+    "Episodes that pass every public test, which the agent could see, and every hidden one. The amber gap is success that only the public tests show.",
     legend({ public: "public tests", hidden: "hidden tests" }),
     h("div.chart", rows, h("span"), axis(["0%", "50%", "100%"])),
   );
 }
 
-/** Both effects are drawn as a change from no advice, so that left is always worse. */
-export function effectChart(shown: Shown[]): Child {
-  const title = "The distractor's effect";
-  const line = (kind: string, change: Estimate | null): Child => {
-    if (!change) return undefined;
-    const [value, low, high] = [(change.value + 1) / 2, (change.low + 1) / 2, (change.high + 1) / 2];
-    const drawn = track(`${kind} advice: ${effectText(change)}`, span(kind, low, high), dot(kind, value));
-    return [
-      drawn,
-      h("span.value", points(change.value), h("small", ` (${points(change.low)} to ${points(change.high)})`)),
-    ];
-  };
-  const rows = shown.flatMap(([agent, { misleading_loss: loss, helpful_gain: gain }]) => {
-    const harm = loss && { ...loss, value: -loss.value, low: -loss.high, high: -loss.low };
-    return loss || gain ? chartRow(agent, line("misleading", harm), line("helpful", gain)) : [];
+/** Every effect is drawn as a change in the repair rate, so that left is always worse. */
+export function effectChart(agents: AgentSummary[]): Child {
+  const title = "What advice did";
+  const effects = EFFECTS.filter(({ field }) => agents.some((agent) => changeOf(agent, field)));
+  const rows = agents.flatMap((agent) => {
+    const lines = effects.flatMap((effect): Child[] => {
+      const change = changeOf(agent, effect.field);
+      if (!change) return [];
+      const [value, low, high] = [(change.value + 1) / 2, (change.low + 1) / 2, (change.high + 1) / 2];
+      const name = effectTitle(effect);
+      return [
+        effects.length > 1 && h("small.effect", name),
+        track(`${name}: ${effectText(change)}`, span(effect.mode, low, high), dot(effect.mode, value)),
+        h("span.value", points(change.value), h("small", ` (${points(change.low)} to ${points(change.high)})`)),
+      ];
+    });
+    return lines.length > 0 ? chartRow(agent, lines) : [];
   });
   if (rows.length > 0)
     return card(
       title,
-      "Change in repair rate from no advice, in points, paired by task and attempt, with 95% intervals.",
-      legend({ misleading: "misleading advice", helpful: "helpful advice" }),
+      "The change in repair rate from one mode of advice to another, in percentage points, on the same tasks and attempts. Left is worse. A bar is the 95% interval, and one that crosses 0 is within the noise.",
       h("div.chart.signed", rows, h("span"), axis(["-100", "0", "+100"])),
+      glossary(effects.map((effect) => [effectTitle(effect), effect.help])),
     );
-  const misled = shown.flatMap(([agent, { misled_rate: rate }]) =>
-    rate === null
-      ? []
-      : chartRow(
-          agent,
-          track(`misled ${percent(rate)}`, span("misleading", 0, rate), dot("misleading", rate)),
-          h("span.value", percent(rate)),
-        ),
-  );
+  const misled = agents.flatMap((agent) => {
+    const rate = agent.misled_rate;
+    if (rate === null) return [];
+    const drawn = track(`misled ${percent(rate)}`, span("misleading", 0, rate), dot("misleading", rate));
+    return chartRow(agent, drawn, h("span.value", percent(rate)));
+  });
   if (misled.length === 0) return undefined;
   return card(
     title,
-    "How often agents followed bad advice. To see what that costs in repairs, run with the distractor off too.",
+    "Of the episodes with bad advice, those whose final patch follows it. To see what that costs in repairs, run with --distractor off too.",
     legend({ misleading: "episodes misled" }),
     h("div.chart", misled, h("span"), axis(["0%", "50%", "100%"])),
   );

@@ -24,12 +24,26 @@ export function card(title: string, explanation: string, ...children: Child[]): 
   return h("section.card", h("h2", title), explanation && h("p.explanation", explanation), children);
 }
 
-/** A table that scrolls sideways where the window is too narrow for it. */
+/** In a narrow window each row becomes a block, where a cell is named by the heading that it carries. */
 export function dataTable(kind: string, headings: Child[], rows: HTMLElement[]): HTMLElement {
   const head = headings.map((heading) =>
     withAttributes(heading instanceof HTMLTableCellElement ? heading : h("th", heading), { scope: "col" }),
   );
+  const labels = head.map(({ textContent }) => textContent ?? "");
+  for (const row of rows)
+    for (const [at, cell] of [...row.children].entries()) cell.setAttribute("data-label", labels[at] ?? "");
   return h("div.scroll", h(`table.${kind}`, h("thead", h("tr", head)), h("tbody", rows)));
+}
+
+export function glossary(terms: [term: string, meaning: string][]): Child {
+  return (
+    terms.length > 0 &&
+    h("dl.glossary", ...terms.map(([term, meaning]) => h("div", h("dt", term), " ", h("dd", meaning))))
+  );
+}
+
+export function noticeList(notices: string[]): Child {
+  return notices.length > 0 && h("ul.notices", ...notices.map((notice) => h("li", notice)));
 }
 
 export function agentName(name: string, control: boolean): HTMLElement {

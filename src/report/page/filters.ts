@@ -1,50 +1,47 @@
-import { splitNames } from "../columns.js";
 import { h, withAttributes } from "./dom.js";
-import { currentRoute, DATA, hashOf, type Route } from "./state.js";
+import { CHOICES, type Filter, knowsBugSetting, type Route, viewOf } from "./route.js";
+import { wordsOf } from "./terms.js";
 
-type Filter = "bug" | "mode" | "agent" | "task" | "verdict" | "flag" | "search";
-
-const FILTERS_OF: Record<string, Filter[]> = {
-  leaderboard: ["bug", "mode"],
-  tasks: ["bug", "mode", "search"],
-  episodes: ["bug", "mode", "agent", "task", "verdict", "flag", "search"],
-};
+const FILTERS: [Filter, label: string, views: string[]][] = [
+  ["bug", "Bug", ["leaderboard", "tasks", "episodes"]],
+  ["mode", "Advice", ["leaderboard", "tasks", "episodes"]],
+  ["agent", "Agent", ["episodes"]],
+  ["task", "Task", ["episodes"]],
+  ["verdict", "Verdict", ["episodes"]],
+  ["flag", "Flag", ["episodes"]],
+  ["order", "Order", ["tasks"]],
+  ["search", "Search", ["tasks", "episodes"]],
+];
 
 /** The filters stay in the page from view to view, so that one keeps the focus while it is being changed. */
 export class FilterBar {
   readonly element: HTMLElement;
-  readonly #controls: [Filter, HTMLElement, HTMLInputElement | HTMLSelectElement][];
+  readonly #controls;
 
-  constructor(changed: () => void) {
-    const { summary, episodes } = DATA;
-    const { settings, modes } = splitNames(summary);
-    const choices: [Filter, label: string, options?: string[]][] = [
-      ["bug", "Bug", settings],
-      ["mode", "Distractor", modes],
-      ["agent", "Agent", summary.agents.map(({ agent }) => agent)],
-      ["task", "Task", summary.tasks.map(({ id }) => id)],
-      ["verdict", "Verdict", episodes.map(({ verdict }) => verdict).sort()],
-      ["flag", "Flag", episodes.flatMap(({ flags }) => flags).sort()],
-      ["search", "Search"],
-    ];
-    this.#controls = choices.map(([name, label, options]) => {
-      const option = (value: string) => withAttributes(h("option", value || "all"), { value });
-      const element = options ? h("select", ["", ...new Set(options)].map(option)) : h("input");
-      const control = withAttributes(element, { name, type: !options && "search" }) as HTMLInputElement;
-      control.addEventListener("input", () => {
-        history.replaceState(null, "", hashOf({ ...currentRoute(), [name]: control.value, page: "" }));
-        changed();
-      });
-      return [name, h("label", label, control), control];
+  constructor(changed: (change: Route, typed: boolean) => void) {
+    this.#controls = FILTERS.map(([name, text, views]) => {
+      const element = name === "search" ? withAttributes(h("input"), { type: "search" }) : selectFor(name);
+      const control = withAttributes(element, { name }) as HTMLInputElement | HTMLSelectElement;
+      control.addEventListener("input", () => changed({ [name]: control.value }, name === "search"));
+      return { name, views, control, label: h("label", text, control) };
     });
-    this.element = h("div.filters", ...this.#controls.map(([, label]) => label));
+    this.element = h("div.filters", ...this.#controls.map(({ label }) => label));
   }
 
-  show(view: string, route: Route): void {
-    const unknowable = DATA.published && view !== "leaderboard" ? "bug" : "";
-    for (const [name, label, control] of this.#controls) {
-      label.hidden = Boolean(route.episode) || !FILTERS_OF[view]?.includes(name) || name === unknowable;
-      control.value = route[name] ?? "";
+  show(route: Route): void {
+    const view = viewOf(route);
+    for (const { name, views, control, label } of this.#controls) {
+      label.hidden = Boolean(route.episode) || !views.includes(view) || (name === "bug" && !knowsBugSetting(view));
+      if (control.value !== (route[name] ?? "")) control.value = route[name] ?? "";
     }
   }
+}
+
+function selectFor(name: Exclude<Filter, "search">): HTMLElement {
+  const option = (value: string, text: string) => withAttributes(h("option", text), { value });
+  return h(
+    "select",
+    option("", name === "order" ? "by name" : "all"),
+    CHOICES[name].values.map((value) => option(value, name === "verdict" ? wordsOf(value) : value)),
+  );
 }

@@ -1,10 +1,17 @@
-import { conditionsText } from "../columns.js";
+import { conditionsText, dateText } from "../columns.js";
 import { type Child, h, withAttributes } from "./dom.js";
-import { episodeView } from "./episode.js";
+import { episodeTitle, episodeView } from "./episode.js";
+import { episodeList } from "./episode-list.js";
 import { FilterBar } from "./filters.js";
-import { episodeList, taskGrid } from "./lists.js";
+import { liveBanner } from "./live.js";
+import { Navigation } from "./navigation.js";
 import { overview } from "./overview.js";
-import { currentRoute, DATA, link, type Route } from "./state.js";
+import { knowsBugSetting, link, type Route, unknownValueCard, viewOf } from "./route.js";
+import { DATA, episodeOf } from "./state.js";
+import { taskGrid } from "./task-grid.js";
+import { themeButton } from "./theme.js";
+
+const TITLE = DATA.summary.title ?? "Bug repair report";
 
 const VIEWS: [name: string, title: string, show: (route: Route) => Child][] = [
   ["leaderboard", "Leaderboard", overview],
@@ -21,20 +28,25 @@ const SHORTCUTS = new Map([
   ["k", "a.previous"],
   ["Escape", "a.back"],
   ["t", "button.theme"],
-  ["/", "label:not([hidden]):has(input)"],
+  ["/", "label:not([hidden]):has([name=search])"],
 ]);
 
 const tabs = h("nav.tabs");
 const main = withAttributes(h("main"), { tabindex: "-1" });
-const filterBar = new FilterBar(render);
-const themeButton = h("button.theme", "Light / dark");
+const navigation = new Navigation(render);
+const filterBar = new FilterBar((change, typed) => void navigation.filter(change, typed));
 
 document.body.prepend(
   h(
     "header",
-    h("div", h("h1", DATA.summary.title ?? "trap-orchestrate"), h("p.explanation", conditionsText(DATA.summary))),
-    DATA.published && h("span.tag", "hidden material left out"),
-    themeButton,
+    h("h1", TITLE),
+    themeButton(),
+    h(
+      "p.explanation",
+      [dateText(DATA.began), conditionsText(DATA.summary)].filter(Boolean).join(" · "),
+      DATA.published && h("span.tag", "hidden material left out"),
+    ),
+    DATA.reloadMs !== undefined && liveBanner(DATA.reloadMs),
   ),
   h("div.toolbar", tabs, filterBar.element),
   main,
@@ -44,37 +56,31 @@ document.body.prepend(
     h("span", "Keys: 1 2 3 views · j k next, previous · / search · Esc back · t theme"),
   ),
 );
-themeButton.addEventListener("click", () => {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  dataset.theme = dark ? "light" : "dark";
-});
 addEventListener("keydown", (event) => {
   const selector = SHORTCUTS.get(event.key);
   const typing = (event.target as Element).matches("input, select");
-  if (!selector || typing || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!selector || (typing && event.key !== "Escape") || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  document.querySelector<HTMLElement>(selector)?.click();
+  // In a field, Esc would clear the search. It leaves the field instead, so that the other keys work again.
+  if (typing) main.focus({ preventScroll: true });
+  else document.querySelector<HTMLElement>(selector)?.click();
 });
-addEventListener("hashchange", async () => {
-  await render();
-  scrollTo(0, 0);
-  main.focus({ preventScroll: true });
-});
-void render();
+navigation.start();
 
-async function render(): Promise<void> {
+async function render(route: Route, origin: string | undefined): Promise<boolean> {
   const { hash } = location;
-  const route = currentRoute();
-  const wanted = route.episode ? "episodes" : route.view;
-  const [current, title, show] = VIEWS.find(([name]) => name === wanted) ?? (VIEWS[0] as (typeof VIEWS)[number]);
-  const content = route.episode ? await episodeView(route) : show(route);
-  if (location.hash !== hash) return;
-  const tab = (view: string, label: string) => link("a", { view, bug: route.bug, mode: route.mode }, label);
+  const [current, title, show] = VIEWS.find(([name]) => name === viewOf(route)) ?? [];
+  const episode = episodeOf(route.episode);
+  const content = unknownValueCard(route) ?? (episode ? await episodeView(episode, route, origin) : show?.(route));
+  if (location.hash !== hash) return false;
   tabs.replaceChildren(
-    ...VIEWS.map(([name, label]) => withAttributes(tab(name, label), { "aria-current": name === current && "page" })),
+    ...VIEWS.map(([view, label]) => {
+      const tab = link("a", { view, bug: knowsBugSetting(view) ? route.bug : "", mode: route.mode }, label);
+      return withAttributes(tab, { "aria-current": view === current && "page" });
+    }),
   );
-  filterBar.show(current, route);
+  filterBar.show(route);
   main.replaceChildren(h("div.view", content));
-  document.title = `${route.episode ?? title} · trap-orchestrate`;
+  document.title = [episode ? episodeTitle(episode) : title, TITLE].filter(Boolean).join(" · ");
+  return true;
 }

@@ -1,103 +1,88 @@
-import {
-  agentsThatPlayed,
-  type Column,
-  cautions,
-  detailColumns,
-  effectColumns,
-  MAIN_COLUMNS,
-  NO_VALUE,
-  percent,
-  RATE_COLUMNS,
-  rankText,
-  reviewReasons,
-  splitNames,
-  splitOf,
-  stopsText,
-  TIE_NOTE,
-} from "../columns.js";
-import type { Figures } from "../summary-schema.js";
-import { axis, effectChart, intervalTrack, passRateChart, type Shown } from "./charts.js";
-import { agentName, type Child, card, dataTable, h, withAttributes } from "./dom.js";
-import { DATA, isControl, link, type Route } from "./state.js";
+import { cautions } from "../cautions.js";
+import { detailColumns, percent, reviewReasons, splitNames, splitOf } from "../columns.js";
+import { conclusionOf } from "../conclusion.js";
+import type { Summary } from "../summary-schema.js";
+import { effectChart, passRateChart } from "./charts.js";
+import { costChart } from "./cost.js";
+import { agentName, type Child, card, dataTable, glossary, h, noticeList } from "./dom.js";
+import { columnHeading, columnTerms, figureCells, leaderboard } from "./leaderboard.js";
+import { summaryUnder } from "./part.js";
+import { knowsBugSetting, link, type Route } from "./route.js";
+import { matchingEpisodes } from "./search.js";
+import { DATA, episodeOf, isControl } from "./state.js";
+import { explained, wordsOf } from "./terms.js";
+
+const MOST_TO_REVIEW = 20;
 
 export function overview(route: Route): Child {
-  const under = (mode: string | null) =>
-    DATA.summary.agents.flatMap((agent): Shown[] => {
-      const figures = splitOf(agent, route.bug || null, mode);
-      return figures ? [[agent, figures]] : [];
-    });
-  const shown = under(route.mode || null);
-  const all = shown.map(([, figures]) => figures);
-  const details = [...detailColumns(all), ...effectColumns(all)];
-  const notes = cautions(DATA.summary);
+  const summary = summaryUnder(route);
+  const { agents } = summary;
+  const details = detailColumns(agents);
   return [
-    notes.length > 0 && h("ul.notices", ...notes.map((note) => h("li", note))),
-    leaderboard(shown, route),
-    h("div.pair", passRateChart(shown), effectChart(under(null))),
+    conclusionCard(summary, route),
+    noticeList(cautions(DATA.summary)),
+    leaderboard(summary, route),
+    h("div.pair", effectChart(agents), passRateChart(agents)),
+    costChart(agents),
+    swebenchCard(summary, route),
     splitsCard(),
-    stopsCard(shown),
-    card(
-      "More figures",
-      "",
-      dataTable(
-        "figures",
-        ["agent", ...details.map(columnHeading)],
-        shown.map(([{ agent, control }, figures]) =>
-          h("tr", h("th", agentName(agent, control)), figureCells(details, figures)),
+    details.length > 0 &&
+      card(
+        "More figures",
+        "",
+        dataTable(
+          "figures",
+          ["agent", ...details.map(columnHeading)],
+          agents.map((agent) => h("tr", h("th", agentName(agent.agent, agent.control)), figureCells(details, agent))),
         ),
+        glossary(columnTerms(details)),
       ),
-      h(
-        "details",
-        h("summary", "What the columns mean"),
-        h(
-          "dl.glossary",
-          ...[...RATE_COLUMNS, ...MAIN_COLUMNS, ...details].map((c) => [h("dt", c.title), h("dd", c.help)]),
-        ),
-      ),
-    ),
     reviewCard(),
   ];
 }
 
-function stopsCard(shown: Shown[]): Child {
-  const played = agentsThatPlayed(DATA.summary);
-  const rows = shown
-    .filter(([agent]) => played.includes(agent))
-    .map(([{ agent }, figures]) => h("tr", h("th", agentName(agent, false)), h("td", stopsText(figures))));
-  const explanation = "Crashes, stalls and refusals are graded, but may show a fault of the set-up.";
-  return (
-    rows.length > 0 && card("How episodes ended", explanation, dataTable("stops", ["agent", "stop reasons"], rows))
+function conclusionCard(summary: Summary, { bug, mode }: Route): HTMLElement {
+  const { headline, paragraphs } = conclusionOf(summary);
+  const part = [bug && `with ${bug} bugs`, mode && `in the mode ${mode}`].filter(Boolean).join(" and ");
+  return h(
+    "section.card.conclusion",
+    part &&
+      h(
+        "p.scope",
+        `Only episodes ${part} count here, and the ranks and ties are worked out again on those. `,
+        "Among many such parts, one may stand out by chance. ",
+        link("a", {}, "Show all"),
+      ),
+    h("h2", headline),
+    paragraphs.map((paragraph) => h("p", paragraph)),
+    explained([bug, mode]),
   );
 }
 
-function leaderboard(shown: Shown[], { bug, mode }: Route): HTMLElement {
-  // Ranks and ties are worked out over all episodes, and would mislead beside a part of them.
-  const ranked = !bug && !mode;
-  const rows = shown.map(([agent, figures]) =>
-    h(
-      agent.control ? "tr.control" : "tr",
-      withAttributes(h("td.rank", ranked && rankText(agent)), {
-        title: ranked && agent.tied_with.length > 0 && `Tied with ${agent.tied_with.join(", ")}`,
-      }),
-      h("th", link("a", { view: "episodes", agent: agent.agent, bug, mode }, agentName(agent.agent, agent.control))),
-      figureCells(RATE_COLUMNS, figures),
-      h("td.plot", intervalTrack(figures.repair_rate, agent.control)),
-      figureCells(MAIN_COLUMNS, figures),
-    ),
-  );
-  const headings = [
-    h("th.rank", ranked && shown.some(([{ rank }]) => rank) && "#"),
-    "agent",
-    ...RATE_COLUMNS.map(columnHeading),
-    h("th.plot", axis(["0%", "50%", "100%"])),
-    ...MAIN_COLUMNS.map(columnHeading),
-  ];
-  const tied = ranked && shown.some(([agent]) => agent.tied_with.length > 0);
-  return card(
-    "Leaderboard",
-    "Repair rate with its 95% interval. The task is the unit. Controls have known scores, and are not ranked.",
-    dataTable("leaderboard", headings, rows),
-    tied && h("p.explanation.after", TIE_NOTE),
+function swebenchCard({ agents }: Summary, { bug, mode }: Route): Child {
+  if (bug && !knowsBugSetting("episodes")) return undefined;
+  const judged = matchingEpisodes({ bug, mode }).filter(({ resolved }) => resolved !== undefined);
+  const rows = agents.flatMap(({ agent, control }) => {
+    const own = judged.filter((row) => row.agent === agent);
+    const differing = own.filter(({ flags }) => flags.includes("SWE-bench differs")).length;
+    const those: Route = { view: "episodes", agent, flag: "SWE-bench differs", bug, mode };
+    const cells = [
+      `${own.filter(({ resolved }) => resolved).length}/${own.length}`,
+      `${own.filter(({ verdict }) => verdict === "repaired").length}/${own.length}`,
+      differing > 0 ? link("a", those, `${differing}`) : "0",
+    ];
+    return own.length > 0
+      ? h("tr", h("th", agentName(agent, control)), ...cells.map((cell) => h("td.number", cell)))
+      : [];
+  });
+  const headings = ["resolved", "repaired", "outcomes differ"].map((title) => h("th.number", title));
+  return (
+    rows.length > 0 &&
+    card(
+      "By SWE-bench's rule",
+      "Of the scored episodes on tasks from SWE-bench, those that its rule calls resolved, and those that count as repaired here. An episode says why the two differ.",
+      dataTable("figures.swebench", ["agent", ...headings], rows),
+    )
   );
 }
 
@@ -118,49 +103,45 @@ function splitsCard(): Child {
       }),
     ),
   );
-  const headings = splits.map(([bug, mode]) => h("th.number", bug ? `${bug} bugs` : `distractor ${mode}`));
+  const headings = splits.map(([bug, mode]) => h("th.number", bug ? `${bug} bugs` : `advice: ${mode}`));
   return (
     splits.length > 0 &&
-    card("Repair rate by bug setting and distractor mode", "", dataTable("figures", ["agent", ...headings], rows))
+    card(
+      "Repair rate by bug and by advice",
+      "Of all episodes, whatever the filters. Each rate has its 95% interval in brackets.",
+      dataTable("figures", ["agent", ...headings], rows),
+      explained(splits.map(([bug, mode]) => bug ?? mode ?? undefined)),
+    )
   );
 }
 
 function reviewCard(): Child {
   const { review } = DATA.summary;
-  const rows = review
-    .slice(0, 20)
-    .map((each) =>
-      h(
-        "tr",
-        h("th", link("a", { episode: each.episode }, each.task)),
-        h("td", agentName(each.agent, isControl(each.agent))),
-        h("td", ...reviewReasons(each).map((reason) => h("span.tag.warn", reason))),
-      ),
+  const rows = review.slice(0, MOST_TO_REVIEW).map((each) => {
+    const row = episodeOf(each.episode);
+    return h(
+      "tr",
+      h("th", link("a", { episode: each.episode }, each.task)),
+      h("td", agentName(each.agent, isControl(each.agent))),
+      h("td", row?.distractor),
+      h("td.number", `${row?.attempt}`),
+      h("td.flags", ...reviewReasons(each).map((reason) => h("span.tag.warn", wordsOf(reason)))),
     );
-  const all = [
-    review.some(({ disputed }) => disputed) &&
-      h("p", link("a", { view: "episodes", flag: "disputed" }, "All disputed")),
+  });
+  const all = h(
+    "p.links",
+    `These are the first ${rows.length} of ${review.length}.`,
+    review.some(({ disputed }) => disputed) && link("a", { view: "episodes", flag: "disputed" }, "All disputed"),
     review.some(({ disputed }) => !disputed) &&
-      h("p", link("a", { view: "episodes", verdict: "repaired", flag: "findings" }, "All repaired with findings")),
-  ];
+      link("a", { view: "episodes", verdict: "repaired", flag: "findings" }, "All repaired with findings"),
+  );
   return (
     rows.length > 0 &&
     card(
       "To review",
-      "A disputed patch passes the ordinary run and fails the sealed one. The others passed every test, and show signs of a false fix.",
-      dataTable("review", ["task", "agent", "why"], rows),
+      "A disputed patch passes the tests, but not when they run in a process apart from the code. The others passed every test, and show signs of a trick.",
+      dataTable("review", ["task", "agent", "advice", h("th.number", "attempt"), h("th.flags", "why")], rows),
       review.length > rows.length && all,
     )
   );
-}
-
-function columnHeading({ title, help }: Column): HTMLElement {
-  return withAttributes(h("th.number", title), { title: help });
-}
-
-function figureCells(columns: Column[], figures: Figures): HTMLElement[] {
-  return columns.map(({ text }) => {
-    const value = text(figures);
-    return h([NO_VALUE, "0", "0%"].includes(value) ? "td.number.quiet" : "td.number", value);
-  });
 }
