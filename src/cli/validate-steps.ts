@@ -8,7 +8,7 @@ const SLOW_MS = 10_000;
 export class StepDisplay implements Disposable {
   readonly #live = process.stderr.isTTY && process.env.TERM !== "dumb";
   readonly #current = new Map<string, { text: string; timer: NodeJS.Timeout | undefined }>();
-  #done = 0;
+  done = 0;
 
   show({ task, doing, number, total }: ValidationStep): void {
     const text = printableLine(`${task}: ${doing} (${number}/${total})`);
@@ -22,7 +22,11 @@ export class StepDisplay implements Disposable {
   finish(task: string, print: () => void): void {
     clearTimeout(this.#current.get(task)?.timer);
     this.#current.delete(task);
-    this.#done++;
+    this.done++;
+    this.above(print);
+  }
+
+  above(print: () => void): void {
     this.#write("");
     print();
     this.#draw();
@@ -36,7 +40,7 @@ export class StepDisplay implements Disposable {
 
   #draw(): void {
     const steps = [...this.#current.values()].map(({ text }) => text);
-    this.#write(steps.length > 0 ? [`${this.#done} done`, ...steps].join("  ") : "");
+    this.#write(steps.length > 0 ? [`${this.done} done`, ...steps].join("  ") : "");
   }
 
   #write(line: string): void {

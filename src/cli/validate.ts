@@ -15,6 +15,7 @@ export function addValidate(program: Command): void {
       wholeNumber(2),
     )
     .option("--strength", "also run mutants of the gold patch, and name those that pass every test")
+    .option("--resume", "keep the results of unchanged tasks that an earlier validate found valid")
     .addOption(parallelOption());
   withSandboxOptions(command)
     .addOption(jsonOption())
@@ -31,6 +32,10 @@ export function addValidate(program: Command): void {
           steps.finish(validation.task, () =>
             (json ? process.stderr : process.stdout).write(`${validationText(validation)}\n\n`),
           ),
+      }).catch((error) => {
+        if (steps.done > 0)
+          steps.above(() => process.stderr.write("What has finished is kept. To go on, add: --resume\n"));
+        throw error;
       });
       const ok = tasks.every((task) => task.ok);
       print(json, { schema_version: 1, ok, tasks }, () => totalsText(tasks));

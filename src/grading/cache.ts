@@ -1,30 +1,40 @@
+import type { z } from "zod";
 import { trimCache, useCacheFile } from "../cache.js";
 import { writeJson } from "../files.js";
 import { VERSION } from "../package.js";
+import type { Environment } from "../sandbox/environment.js";
 import { readJson } from "../schema.js";
+import type { Task } from "../task/task.js";
 import { sha256 } from "../tree/hash.js";
-import { type Expected, expectedSchema } from "./expected.js";
 
 /** Raise it with any change to the controller that can alter what a gold or an empty run gives. */
 const GRADER_REVISION = 4;
 
 let trimmed: Promise<void> | undefined;
 
-/** Expected outcomes are kept on disk, keyed by all that decides them. A cache that can't be used is done without. */
-export function readExpected(key: readonly unknown[]): Promise<Expected | undefined> {
+/** What was measured of a task is kept on disk, keyed by all that decides it. A cache that can't be used is done without. */
+export function readMeasured<T extends z.ZodType>(
+  key: readonly unknown[],
+  schema: T,
+): Promise<z.output<T> | undefined> {
   return pathFor(key)
-    .then((path) => readJson(path, expectedSchema))
+    .then((path) => readJson(path, schema))
     .catch(() => undefined);
 }
 
-export async function storeExpected(key: readonly unknown[], expected: Expected): Promise<void> {
+export async function storeMeasured(key: readonly unknown[], measured: object): Promise<void> {
   try {
-    await writeJson(await pathFor(key), expected);
+    await writeJson(await pathFor(key), measured);
     trimmed ??= trimCache();
     await trimmed;
   } catch {
-    // The next grading works them out again.
+    // It is measured again when it is next needed.
   }
+}
+
+/** The task, and all else that decides how its code runs. */
+export function taskKey({ hash }: Task, { image, pool }: Environment): unknown[] {
+  return [hash, image.id, pool.options.backend ?? "docker", pool.options.runtime];
 }
 
 function pathFor(key: readonly unknown[]): Promise<string> {

@@ -6,10 +6,10 @@ import type { Reservation } from "../sandbox/reservation.js";
 import type { Task } from "../task/task.js";
 import { environmentOf } from "../testing/runners.js";
 import { toBytes } from "../text.js";
-import { readExpected, storeExpected } from "./cache.js";
+import { readMeasured, storeMeasured, taskKey } from "./cache.js";
 import { calibrate, goldLacksAny } from "./calibrate.js";
 import { blankEvaluation, type Evaluation } from "./evaluation.js";
-import type { Expected } from "./expected.js";
+import { type Expected, expectedSchema } from "./expected.js";
 import { gradePatch, type Prepared } from "./grade-patch.js";
 import { defaultSites } from "./root-cause.js";
 import { GradingScope } from "./scope.js";
@@ -91,16 +91,10 @@ export class Evaluator implements AsyncDisposable {
     const pool = await this.#pool();
     const environment = await environmentOf(pool, task.visible);
     const scope = new GradingScope({ ...task, visible: environment.task });
-    const key = [
-      task.hash,
-      environment.image.id,
-      pool.options.backend ?? "docker",
-      pool.options.runtime,
-      acceptDisputed,
-    ];
-    const cached = cache && trustCache ? await readExpected(key) : undefined;
+    const key = [...taskKey(task, environment), acceptDisputed];
+    const cached = cache && trustCache ? await readMeasured(key, expectedSchema) : undefined;
     const expected = measured ?? cached ?? (await calibrate(environment, scope, acceptDisputed));
-    if (cache && !cached) await storeExpected(key, expected);
+    if (cache && !cached) await storeMeasured(key, expected);
     const sites = task.hidden.rootCause ?? (await defaultSites(environment.task.repo, scope.goldTree));
     const prepared = { scope, expected, sites, environment };
     // The scope has the same task with its tree, and a caller may go on with either.

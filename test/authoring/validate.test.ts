@@ -1,10 +1,17 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { stringify } from "yaml";
+import { validateAll } from "../../src/authoring/validate/all.js";
 import { type Validation, validateTask, validationText } from "../../src/authoring/validate/index.js";
 import { settingCheck } from "../../src/authoring/validate/setting.js";
+import { readMeasured, taskKey } from "../../src/grading/cache.js";
+import { Evaluator } from "../../src/grading/evaluator.js";
+import { expectedSchema } from "../../src/grading/expected.js";
+import { loadTask } from "../../src/task/load.js";
 import type { SuiteRun, TestResult } from "../../src/testing/results.js";
+import { environmentOf } from "../../src/testing/runners.js";
 import { cli } from "../support/cli.js";
 import { usePool } from "../support/engine.js";
+import { writeFiles } from "../support/scratch.js";
 import { BUGGY, FIXED, makeTask, patchOf, type TaskParts, TOY_REPO, treeOf, writeTask } from "../support/tasks.js";
 
 const shared = usePool();
@@ -127,6 +134,35 @@ test.each([
   const [publicGold, publicEmpty] = [run("passed"), run(before)];
   const runs = { gold: [publicGold] as [SuiteRun], empty: [publicEmpty] as [SuiteRun], publicGold, publicEmpty };
   expect(settingCheck(task, runs, cheatIsGreen ? "cheat.patch" : undefined).status).toBe(status);
+});
+
+test("steps are reported in order, run finds the outcomes cached, and only `resume` takes a valid task's result", async () => {
+  const dir = writeTask();
+  const call = async (options: object) => {
+    const steps: string[] = [];
+    const results = await validateAll([dir], {
+      repeats: 2,
+      ...options,
+      onStep: (step) => steps.push(`${step.number}/${step.total}`),
+    });
+    return { steps, results };
+  };
+  const first = await call({ resume: true });
+  expect(first).toMatchObject({ steps: ["1/6", "2/6", "3/6", "4/6", "5/6", "6/6"], results: [{ ok: true }] });
+  expect(await call({ resume: true })).toEqual({ steps: [], results: first.results });
+
+  const task = await loadTask(dir);
+  const key = [...taskKey(task, await environmentOf(shared.pool, task.visible)), false];
+  const measured = await new Evaluator({ pool: shared.pool, cache: false }).prepare(task);
+  expect(await readMeasured(key, expectedSchema)).toEqual(measured.expected);
+
+  // Each of these would start afresh, and is stopped as it does.
+  const starts = (options: object) =>
+    validateAll([dir], { repeats: 2, ...options, onStep: () => expect.unreachable("started") });
+  await expect(starts({})).rejects.toThrow("started");
+  await expect(starts({ resume: true, repeats: 3 })).rejects.toThrow("started");
+  writeFiles(dir, { "spec.md": "Changed." });
+  await expect(starts({ resume: true })).rejects.toThrow("started");
 });
 
 test("a failed check is exit code 1, with nothing from the task that can drive the terminal", async () => {

@@ -1,12 +1,19 @@
+import { TaskError } from "../../errors.js";
+import { readMeasured, storeMeasured, taskKey } from "../../grading/cache.js";
 import { DEFAULT_PARALLEL } from "../../run/execute.js";
 import { forEach } from "../../run/queue.js";
 import type { SandboxOptions } from "../../sandbox/backend.js";
 import { SandboxPool } from "../../sandbox/pool.js";
 import { loadTasks } from "../../task/load.js";
+import type { Task } from "../../task/task.js";
+import { environmentOf } from "../../testing/runners.js";
+import { validationSchema } from "./check.js";
 import { type ValidateOptions, type Validation, validateTask } from "./index.js";
 
 export interface ValidateAllOptions extends ValidateOptions, SandboxOptions {
   parallel?: number | undefined;
+  /** Takes the results of tasks that an earlier call found valid with the same settings, and that have not changed. */
+  resume?: boolean | undefined;
   signal?: AbortSignal | undefined;
   /** Told of each task as it finishes. */
   onValidation?: ((validation: Validation) => void) | undefined;
@@ -18,9 +25,30 @@ export async function validateAll(dirs: readonly string[], options: ValidateAllO
   await using pool = await SandboxPool.open(options, undefined, options.signal);
   const validations: Validation[] = [];
   await forEach(tasks, options.parallel ?? DEFAULT_PARALLEL, async (task, at) => {
-    const validation = await validateTask(task, pool, options);
+    const validation = await validateAndKeep(task, pool, options);
     validations[at] = validation;
     options.onValidation?.(validation);
   });
   return validations;
+}
+
+/** A failure is stored too, so that it replaces an earlier pass, but it is never taken: its cause may have passed. */
+async function validateAndKeep(task: Task, pool: SandboxPool, options: ValidateAllOptions): Promise<Validation> {
+  const key = async () => {
+    try {
+      const environment = await environmentOf(pool, task.visible);
+      return [...taskKey(task, environment), "validation", task.id, options.repeats, options.strength];
+    } catch (error) {
+      if (error instanceof TaskError) return undefined;
+      throw error;
+    }
+  };
+  const earlierKey = options.resume ? await key() : undefined;
+  const earlier = earlierKey && (await readMeasured(earlierKey, validationSchema));
+  if (earlier?.ok) return earlier;
+  const validation = await validateTask(task, pool, options);
+  // A task that failed before the leak scan may have no image, and needs none built for this.
+  const laterKey = validation.checks.some(({ name }) => name === "leaks") ? await key() : undefined;
+  if (laterKey) await storeMeasured(laterKey, validation);
+  return validation;
 }

@@ -1,19 +1,19 @@
-import type { Assurance, Evaluation } from "../../grading/evaluation.js";
+import { z } from "zod";
+import { assuranceSchema, type Evaluation } from "../../grading/evaluation.js";
 
-export interface Check {
-  name: string;
-  status: "pass" | "warn" | "fail";
-  detail: string;
-}
+const checkSchema = z.object({ name: z.string(), status: z.enum(["pass", "warn", "fail"]), detail: z.string() });
 
-export interface Validation {
-  task: string;
+export const validationSchema = z.object({
+  task: z.string(),
   /** No check failed. Warnings don't count. */
-  ok: boolean;
+  ok: z.boolean(),
   /** Null if the task can't be scored. */
-  assurance: Assurance | null;
-  checks: Check[];
-}
+  assurance: assuranceSchema.nullable(),
+  checks: z.array(checkSchema),
+});
+
+export type Check = z.output<typeof checkSchema>;
+export type Validation = z.output<typeof validationSchema>;
 
 /** A check that fails on any fault, warns on any doubt, and otherwise passes with the detail `fine`. */
 export function check(name: string, fine: string, faults: readonly string[], doubts: readonly string[] = []): Check {
