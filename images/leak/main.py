@@ -75,10 +75,14 @@ class Stock(NamedTuple):
     # Where a Dockerfile has added to the image: when the stock image was finished.
     before_ms: float | None
 
-    def passes_over(self, path: str, info: os.stat_result) -> bool:
-        """Nothing can set a ctime, so a later layer has later ones. Where none is kept, it is not after the mtime."""
-        is_stock = self.before_ms is None or info.st_mtime < info.st_ctime < self.before_ms / 1000
-        return is_stock and not path.endswith(self.suffixes)
+    def passes_over(self, path: str) -> bool:
+        if path.endswith(self.suffixes):
+            return False
+        if self.before_ms is None:
+            return True
+        # Nothing can set a ctime, so a later layer has later ones. Where none is kept, it is not after the mtime.
+        info = os.lstat(path)
+        return info.st_mtime < info.st_ctime < self.before_ms / 1000
 
 
 def _files_below(root: str, workspace: str, stock: Stock | None) -> Iterator[str]:
@@ -90,11 +94,10 @@ def _files_below(root: str, workspace: str, stock: Stock | None) -> Iterator[str
         in_workspace = (folder + "/").startswith(workspace + "/")
         for path in (os.path.join(folder, name) for name in sorted(names)):
             try:
-                info = os.lstat(path)
+                if (in_workspace or not (stock and stock.passes_over(path))) and stat.S_ISREG(os.lstat(path).st_mode):
+                    yield path
             except OSError:
                 continue
-            if stat.S_ISREG(info.st_mode) and (in_workspace or not stock or not stock.passes_over(path, info)):
-                yield path
 
 
 def main(job_path: str) -> None:
