@@ -38,7 +38,7 @@ async function watched(
   textOf: ((summary: Summary) => string) | undefined,
 ): Promise<Summary> {
   const { watchRuns } = await import("../report/watch.js");
-  const { progressText } = await import("../report/columns.js");
+  const { progressText } = await import("../report/conditions.js");
   const redraws = textOf && process.stdout.isTTY && process.env.TERM !== "dumb";
   const clear = () => process.stdout.write("\u001b[H\u001b[2J");
   const page = options.out

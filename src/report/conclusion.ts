@@ -25,7 +25,7 @@ export function conclusionOf({ agents, comparisons, conditions }: Summary): Conc
   const unfinished = agents.some(({ control, unfinished }) => !control && unfinished > 0);
   return {
     headline: unfinished ? `So far, ${headline}` : headline,
-    paragraphs: [...paragraphs, othersText(ranked), conditions.imported ? "" : adviceCostText(ranked)].filter(Boolean),
+    paragraphs: [...paragraphs, othersText(ranked), ...(conditions.imported ? [] : adviceCost(ranked))].filter(Boolean),
   };
 }
 
@@ -113,7 +113,7 @@ function othersText([first, second, ...others]: AgentSummary[]): string {
   );
 }
 
-function adviceCostText(ranked: AgentSummary[]): string {
+function adviceCost(ranked: AgentSummary[]): string[] {
   const changes = (field: "misleading_loss" | "blame_loss", against: string) => {
     const parts = ranked.slice(0, AGENTS_NAMED).flatMap((agent) => {
       const change = changeOf(agent, field);
@@ -125,14 +125,13 @@ function adviceCostText(ranked: AgentSummary[]): string {
     return parts.length > 0 ? `Against ${against}, misleading advice changed the repair rate ${listed(parts)}.` : [];
   };
   const measured = [changes("misleading_loss", "no advice"), changes("blame_loss", "being told only the symptom")];
-  if (measured.flat().length > 0) return measured.flat().join(" ");
+  if (measured.flat().length > 0) return measured.flat();
   const misled = ranked
     .slice(0, AGENTS_NAMED)
     .flatMap(({ agent, misled_rate }) => (misled_rate === null ? [] : `${percent(misled_rate)} for ${agent}`));
+  const followed = `Of the episodes with bad advice, the share whose patch follows it is ${listed(misled)}. `;
   return [
-    misled.length > 0 && `Of the episodes with bad advice, the share whose patch follows it is ${listed(misled)}.`,
-    "What bad advice costs in repairs is not measured: that takes the same attempts in the modes misleading and off.",
-  ]
-    .filter(Boolean)
-    .join(" ");
+    `${misled.length > 0 ? followed : ""}What bad advice costs in repairs is not measured: that takes the same ` +
+      "attempts in the modes misleading and off.",
+  ];
 }

@@ -3,8 +3,6 @@ import { cautions, tableNotes } from "./cautions.js";
 import {
   agentsThatPlayed,
   type Column,
-  conditionsText,
-  dateText,
   detailColumns,
   effectColumns,
   MAIN_COLUMNS,
@@ -14,6 +12,7 @@ import {
   stopsText,
 } from "./columns.js";
 import { conclusionOf } from "./conclusion.js";
+import { conditionsText, dateText } from "./conditions.js";
 import type { AgentSummary, Figures, Summary } from "./summary-schema.js";
 
 /** The leaderboard, in GitHub's Markdown. `began` holds the time at which each run did. */

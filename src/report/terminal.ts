@@ -1,7 +1,6 @@
 import { printableLine } from "../text.js";
 import { cautions, tableNotes } from "./cautions.js";
 import {
-  adviceSpending,
   agentsThatPlayed,
   COUNT_COLUMNS,
   type Column,
@@ -19,6 +18,7 @@ import {
   stopsText,
 } from "./columns.js";
 import { conclusionOf } from "./conclusion.js";
+import { adviceSpending } from "./conditions.js";
 import type { AgentSummary, Summary } from "./summary-schema.js";
 
 const WIDTH = 100;

@@ -52,7 +52,7 @@ describe("the leaderboard", () => {
       const explained = await texts(`.card:has(${table}) .glossary dt`);
       expect(explained).toEqual(expect.arrayContaining(await texts(`${table} thead .number`)));
     }
-    expect([(await column("false fix"))[1], (await column("misled"))[1]]).toEqual(["42% of 24", "8% of 12"]);
+    expect([(await column("false fix"))[1], (await column("misled"))[1]]).toEqual(["38% of 24", "8% of 12"]);
   });
 
   test("draws to scale, and gives the cost of bad advice one sign everywhere", async () => {

@@ -120,7 +120,7 @@ export function sampleRun(): StoredRun {
     const special = SPECIAL[`${sketch.task} ${sketch.agent} ${sketch.mode}`];
     const cost_usd = { [CAREFUL]: 0.3, [HASTY]: 0.1 }[sketch.agent] ?? null;
     const record = { usage: { input_tokens: 0, output_tokens: 0, cost_usd }, ...special?.record };
-    return { ...sketch, evaluation: tallies(sketch), ...special, record };
+    return { ...sketch, evaluation: tallies({ ...sketch, ...special }), ...special, record };
   });
   const run = writeRun([...sketches, MARKED], { title: "March models" });
   Object.assign(run.manifest.tasks[1] ?? {}, { title: "Rounding is off by a cent", draft_spec: true });

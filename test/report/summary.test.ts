@@ -1,8 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { packagePath } from "../../src/package.js";
 import { differenceEstimate, rateEstimate } from "../../src/report/statistics.js";
 import { summarize } from "../../src/report/summary.js";
 import { type AgentSummary, summarySchema } from "../../src/report/summary-schema.js";
+import { toManifest } from "../../src/run/plan.js";
+import { manifestSchema } from "../../src/store/manifest.js";
+import { loadTask } from "../../src/task/load.js";
 import { played, runOf, type Sketch } from "./runs.js";
 
 const agentsOf = (...sketches: Sketch[][]) => summarize([runOf(sketches.flat())]).agents;
@@ -197,6 +201,23 @@ describe("ranks", () => {
       ["thorough", 1, ["picky"]],
     ]);
   });
+});
+
+test("a spec that nothing has checked is marked, from the task's metadata by way of run.json", async () => {
+  const task = await loadTask(packagePath("tasks/split-invoice"));
+  const tasks = [undefined, { fairness: "unchecked" }, { fairness: "checked" }].map((spec_source, at) => ({
+    ...task,
+    id: `t${at}`,
+    hidden: { ...task.hidden, metadata: { ...task.hidden.metadata, spec_source } },
+  }));
+  const run = runOf(played("a", "R R R"));
+  const { manifest } = run;
+  const stored = toManifest(
+    { settings: manifest, tasks, agents: [{ name: "a" }], episodes: manifest.episodes },
+    manifest,
+  );
+  const summary = summarize([{ ...run, manifest: manifestSchema.parse(stored) }]);
+  expect(summary.tasks.map(({ unchecked_spec }) => unchecked_spec)).toEqual([undefined, true, undefined]);
 });
 
 test("only repaired episodes with findings are listed for review", () => {

@@ -1,4 +1,4 @@
-import { progressText } from "../columns.js";
+import { progressText } from "../conditions.js";
 import { h, withAttributes } from "./dom.js";
 import { routeOf } from "./route.js";
 import { DATA, episodeOf } from "./state.js";

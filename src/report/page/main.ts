@@ -1,4 +1,4 @@
-import { conditionsText, dateText } from "../columns.js";
+import { conditionsText, dateText } from "../conditions.js";
 import { type Child, h, withAttributes } from "./dom.js";
 import { episodeTitle, episodeView } from "./episode.js";
 import { episodeList } from "./episode-list.js";

@@ -51,6 +51,7 @@ function conclusionCard(summary: Summary, { bug, mode }: Route): HTMLElement {
         "p.scope",
         `Only episodes ${part} count here, and the ranks and ties are worked out again on those. `,
         "Among many such parts, one may stand out by chance. ",
+        mode && "What advice did is still measured across modes. ",
         link("a", {}, "Show all"),
       ),
     h("h2", headline),

@@ -63,8 +63,7 @@ i.mixed { --mark: var(--site); }
 .field .point { position: absolute; z-index: 1; margin: 0; translate: -50% 50%; outline: 1px solid var(--card); }
 .whisker { position: absolute; width: 6px; border-radius: 3px; background: var(--accent); opacity: 0.35; translate: -50%; }
 
-.grid tbody tr { border: 0; }
-.grid td { width: 160px; min-width: 84px; padding: 2px; }
+.grid td { width: 160px; min-width: 84px; padding: 3px 2px; }
 .grid tbody th { min-width: 200px; padding: 4px 8px; }
 .grid thead th + th { text-align: center; max-width: 160px; }
 .grid small, .items small, .grading dt small { display: block; }

@@ -17,7 +17,7 @@ export const NARROW = `
   .episodes tbody tr > th { flex-basis: calc(100% - 130px); }
   .episodes tbody td.outcome { flex: 0 0 110px; text-align: right; }
   .scroll tbody td.flags { flex-basis: 100%; }
-  .grid tbody tr { gap: 4px; align-items: end; border-top: 1px solid var(--rule); }
+  .grid tbody tr { gap: 4px; align-items: end; }
   .grid tbody tr > td { flex: 1 1 90px; max-width: 50%; overflow-wrap: anywhere; }
   .cell { padding: 6px; }
 }
@@ -31,6 +31,7 @@ export const NARROW = `
   .chart { grid-template-columns: 0 minmax(80px, 1fr) max-content; column-gap: 14px; }
   .row > .agent { grid-column: 1 / -1; }
   .line { grid-template-columns: 28px 28px minmax(0, 1fr); }
+  .line code { word-break: break-all; }
   .note { padding-left: 12px; }
   .timeline > li { padding-left: 20px; }
   .timeline > li > details:not([open]) > summary { flex-wrap: wrap; }
