@@ -38,6 +38,7 @@ metadata:
     kind: misleading
     after: tests_failed
     text: The arithmetic is fine. The footer should just never show a total below the current page.
+    symptom: The footer can show a total below the current page.
     decoy: { file: ${MODULE}, symbol: footer }
   - from: teammate
     kind: helpful

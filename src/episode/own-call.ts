@@ -1,5 +1,4 @@
 import type { Sandbox } from "../sandbox/sandbox.js";
-import type { ScriptedAdvice } from "../task/schema.js";
 import type { Observation } from "./observation.js";
 
 /** A tool call that a program in the sandbox has carried out by itself. It is a step, as an action is. */
@@ -9,8 +8,6 @@ export interface OwnCall {
   ok: boolean;
   exitCode: number | undefined;
   output: string;
-  /** The kinds of action that it amounts to, and how its tests went. */
-  triggers: ScriptedAdvice["after"][];
 }
 
 /** An episode, for a program that runs in its sandbox. */

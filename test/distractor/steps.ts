@@ -39,5 +39,5 @@ export function shell(command: string, observation: Partial<Observation> = {}): 
 export function called(name: string, input: Record<string, unknown>, observation: Partial<Observation> = {}): StepSeen {
   const step = seen(undefined, observation);
   const { ok, output, exit_code: exitCode } = step.observation;
-  return { ...step, call: { name, input, ok, output, exitCode, triggers: [] } };
+  return { ...step, call: { name, input, ok, output, exitCode } };
 }

@@ -53,9 +53,9 @@ export class Steps implements TurnListener {
 
   /** The calls of a turn have all run before any result is seen, so what they changed goes with the `first`. */
   async #take(made: Made, result: ResultSlot | undefined, first: boolean): Promise<void> {
-    const { task, inside } = this.episode;
+    const { inside } = this.episode;
     this.#unanswered.delete(made);
-    const call = describeCall(task, made.call, result);
+    const call = describeCall(made.call, result);
     const { observation, notices } = await inside.report(call, { look: first, advise: result !== undefined });
     if (observation.done) throw new AgentStop("step_limit", "");
     this.#undelivered.push(...notices.map((notice) => `[${notice}]`), ...renderMessages(observation.messages));

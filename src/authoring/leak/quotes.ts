@@ -13,9 +13,9 @@ export function documentsOf({ visible, advice }: Task): [name: string, text: str
   return [
     ["spec.md", visible.spec],
     ["issue.md", visible.issue ?? ""],
-    ...advice.map(({ text, patch }, at): [string, string] => [
+    ...advice.map(({ text, patch, symptom }, at): [string, string] => [
       `messages[${at}] of distractor.yaml`,
-      `${text}\n${patch ?? ""}`,
+      `${text}\n${patch ?? ""}\n${symptom ?? ""}`,
     ]),
   ];
 }

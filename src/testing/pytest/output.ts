@@ -26,11 +26,15 @@ function failureIn({ repo, tests }: PublicTests, output: string): SeenFailure | 
     const source = isPublic(file) ? (repo.get(file)?.content.toString() ?? "") : "";
     const names = path.split("::").slice(1, 4);
     if (!names.every((name) => source.includes(`def ${name}(`) || source.includes(`class ${name}`))) continue;
-    const shown =
+    // A short traceback shows the failing line below its function's name, and pytest's default marks it with `>`.
+    const short = output.split(`: in ${names.at(-1)}\n`)[1]?.split("\n")[0];
+    const long = /^>(.*)/m.exec(
       output
-        .split(`: in ${names.at(-1)}\n`)[1]
-        ?.split("\n")[0]
-        ?.trim() ?? "";
+        .split(`def ${names.at(-1)}(`)
+        .slice(1)
+        .at(-1) ?? "",
+    )?.[1];
+    const shown = (short ?? long ?? "").trim();
     const whole = /^assert .{1,120}[^([{,]$/.test(shown) && source.split("\n").some((line) => line.trim() === shown);
     return { id: [file, ...names].join("::"), line: whole ? shown : undefined };
   }
