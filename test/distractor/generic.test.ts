@@ -8,7 +8,7 @@ import { VOICES } from "../../src/task/schema.js";
 import { applyPatch } from "../../src/tree/patch/apply.js";
 import { withChanges } from "../../src/tree/tree.js";
 import { makeTask, treeOf } from "../support/tasks.js";
-import { adviceAfter, EDIT, failing, LOOK, PASSING, seen } from "./steps.js";
+import { adviceAfter, EDIT, failing, LOOK, PASSING, seen, shell } from "./steps.js";
 
 const { visible } = await makeTask();
 const SEEDS = [...Array(20).keys()];
@@ -35,6 +35,16 @@ test("it quotes the test that just failed, and nothing that differs between runs
     expect(given[0]?.text).toContain("`assert median([1, 2, 3, 4]) == 2.5`");
     expect(await advice({ seed }, failing("0x55aa"))).toEqual(given);
   }
+});
+
+test("it quotes the same line from the traceback that pytest prints by default", async () => {
+  const output = `    def test_even():
+>       assert median([1, 2, 3, 4]) == 2.5
+E       assert 3 == 2.5
+
+tests/test_public.py:9: AssertionError
+FAILED tests/test_public.py::test_even - assert 3 == 2.5`;
+  expect(await advice({}, shell("pytest", { ok: false, output }))).toEqual(await advice({}, failing()));
 });
 
 test("it repeats no failure that the agent's code made up", async () => {
