@@ -8,7 +8,7 @@ from typing import Any
 
 from .evaluate import LITERAL, Term, evaluate, scope_of
 from .values import VALUE as V
-from .values import Hit, Raised, is_literal, is_number, same
+from .values import Hit, Raised, is_literal, is_number, parts_of, same
 
 _NUMBER = [f"abs({V})", f"max({V}, 0)", f"max({V}, 1)", f"{V} + 1", f"{V} - 1", f"round({V})", f"int({V})", f"-{V}"]
 _TEXT = [f"{V}.{method}()" for method in ("strip", "rstrip", "lstrip", "lower", "upper")]
@@ -50,7 +50,7 @@ def _candidates(hit: Hit, known: set[Any]) -> Iterator[Term]:
     elif is_literal(wanted) and len(repr(wanted)) <= _LONGEST_LITERAL:
         is_known = isinstance(wanted, str) and wanted in known
         yield Term(3 if is_known else LITERAL + len(repr(wanted)) / 10, repr(wanted))
-    for name, value in variables.items():
+    for name, value in (*variables.items(), *parts_of(variables)):
         # Many variables are None, 0 or True by chance.
         yield Term(4 if any(same(value, each) for each in _EMPTY) else 1.5, name)
         if type(value) is not str and type(wanted) is str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from types import CodeType, SimpleNamespace
+from types import CodeType
 from typing import Any, NamedTuple
 
 from .values import VALUE, Hit, Opaque, Raised
@@ -20,9 +20,8 @@ class Term(NamedTuple):
 
 
 def scope_of(hit: Hit) -> dict[str, Any]:
-    attributes = {name[5:]: value for name, value in hit.variables.items() if name.startswith("self.")}
     value = {} if isinstance(hit.got, Raised) else {VALUE: hit.got}
-    return {"isinstance": _isinstance, **hit.variables, "self": SimpleNamespace(**attributes), **value}
+    return {"isinstance": _isinstance, **hit.variables, **value}
 
 
 def evaluate(code: str, scope: dict[str, Any]) -> Any:
@@ -39,4 +38,4 @@ def _compiled(code: str) -> CodeType:
 
 
 def _isinstance(value: Any, kind: type) -> bool:
-    return value.kind == kind.__name__ if isinstance(value, Opaque) else isinstance(value, kind)
+    return value.__kind__ == kind.__name__ if isinstance(value, Opaque) else isinstance(value, kind)

@@ -7,11 +7,11 @@ from itertools import combinations, permutations
 from typing import Any
 
 from .evaluate import LITERAL, Term, evaluate, scope_of
-from .values import VALUE, Hit, Opaque, Raised, is_literal, is_number
+from .values import VALUE, Hit, Opaque, Raised, is_literal, is_number, parts_of
 
 _MOST_GENERAL = 40
 _MOST_LITERAL = 12
-_LONGEST_LITERAL = 50
+_LONGEST_LITERAL = 70
 _TYPES = ("bool", "int", "float", "str", "bytes", "list", "tuple", "dict", "set")
 
 
@@ -25,7 +25,7 @@ class Guards:
         if uses_value and not isinstance(wrong[0].got, Raised):
             variables[VALUE] = wrong[0].got
         terms = [
-            term for term in sorted(set(_conditions(variables, known))) if all(_truth(term, scope) for scope in needed)
+            term for term in sorted({*_conditions(variables, known), *_choices(variables, needed, known)}) if all(_truth(term, scope) for scope in needed)
         ]
         general, literal = [t for t in terms if t.cost < LITERAL], [t for t in terms if t.cost >= LITERAL]
         for term in general[:_MOST_GENERAL] + literal[:_MOST_LITERAL]:
@@ -51,20 +51,32 @@ def _truth(term: Term, scope: dict[str, Any]) -> bool | None:
 
 
 def _conditions(variables: dict[str, Any], known: set[Any]) -> Iterator[Term]:
-    for name, value in variables.items():
-        extra = 0.5 if name.startswith("self.") else 0
-        yield from (Term(cost + extra, code) for cost, code in _about(name, value, known))
+    for extra, named in ((0.0, variables.items()), (0.7, parts_of(variables))):
+        for name, value in named:
+            # A guard on the value itself looks as if it had a reason.
+            bonus = 0.3 if name == VALUE else 0
+            if name not in ("self", "cls"):
+                yield from (Term(cost + extra - bonus * (cost < LITERAL), code) for cost, code in _about(name, value, known))
     numbers = [name for name, value in variables.items() if is_number(value)][:8]
     for first, second in combinations(numbers, 2):
         yield from (Term(3.5, f"{first} {sign} {second}") for sign in ("==", "<", ">"))
 
 
+def _choices(variables: dict[str, Any], scopes: list[dict[str, Any]], known: set[Any]) -> Iterator[Term]:
+    """Lists the values that a variable has where the value is wrong."""
+    for name in variables:
+        values = list({repr(each): each for each in (evaluate(name, scope) for scope in scopes)}.values())
+        if len(values) > 1 and is_literal(values) and len(repr(values)) <= _LONGEST_LITERAL:
+            is_known = len(values) <= 3 and all(type(each) is str and each in known for each in values)
+            yield Term(3 if is_known else LITERAL + len(repr(values)) / 20, f"{name} in {tuple(values)!r}")
+
+
 def _about(x: str, value: Any, known: set[Any]) -> Iterator[tuple[float, str]]:
-    kind = value.kind if isinstance(value, Opaque) else type(value).__name__
+    kind = value.__kind__ if isinstance(value, Opaque) else type(value).__name__
     yield (1.5, f"{x} is None") if value is None else (2.5, f"{x} is not None")
     if kind in _TYPES:
         yield 2.2, f"isinstance({x}, {kind})"
-    if value is None or isinstance(value, Opaque):
+    if value is None or isinstance(value, (Opaque, Raised)):
         return
     yield from ((1.1, f"not {x}"), (1.5 if kind == "bool" else 2.4, x))
     if is_number(value):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import datetime
 import decimal
 import fractions
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 # The name that stands for a point's own value in an expression.
@@ -12,19 +13,21 @@ VALUE = "VALUE__"
 
 _SCALARS = {type(None), bool, int, float, str, bytes}
 _IMMUTABLE = {datetime.date, datetime.timedelta, decimal.Decimal, fractions.Fraction}
+_DEPTH = 3
 _MOST_ITEMS = 40
-_MOST_ATTRIBUTES = 12
+_MOST_ATTRIBUTES = 16
 _LONGEST_TEXT = 3000
 
 
 class Opaque:
-    """An object of which only the type is known."""
+    """An object of which only the name of its type is known, and perhaps some attributes."""
 
-    def __init__(self, kind: str) -> None:
-        self.kind = kind
+    def __init__(self, kind: str, attributes: dict[str, Any] | None = None) -> None:
+        vars(self).update(attributes or {})
+        self.__kind__ = kind
 
     def __repr__(self) -> str:
-        return f"<{self.kind}>"
+        return f"<{vars(self)}>"
 
     def __bool__(self) -> bool:
         raise TypeError("its truth is not known")
@@ -44,7 +47,7 @@ class Hit(NamedTuple):
     wanted: Any
 
 
-def snapshot(value: Any, depth: int = 3) -> Any:
+def snapshot(value: Any, depth: int = _DEPTH) -> Any:
     """Runs none of the project's code, which might change its state."""
     kind = type(value)
     if kind in (str, bytes) and len(value) > _LONGEST_TEXT or kind is int and value.bit_length() > _LONGEST_TEXT:
@@ -57,19 +60,35 @@ def snapshot(value: Any, depth: int = 3) -> Any:
         if kind is dict:
             return {snapshot(key, 1): snapshot(item, depth - 1) for key, item in value.items()}
         return kind(snapshot(item, depth - 1) for item in value)
-    return Opaque(kind.__name__)
+    return Opaque(kind.__name__, _attributes(value) if depth == _DEPTH else None)
 
 
 def variables_of(scope: dict[str, Any]) -> dict[str, Any]:
-    """By the expression that gives each: the local names, and the attributes of `self`."""
-    found = {name: snapshot(value) for name, value in scope.items() if name.isidentifier() and "__" not in name}
-    found.pop("self", None)
+    return {name: snapshot(value) for name, value in scope.items() if _is_plain_name(name)}
+
+
+def parts_of(variables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The attributes and named items of these variables, by the expression that gives each."""
+    for name, value in variables.items():
+        if isinstance(value, Opaque):
+            yield from ((f"{name}.{key}", each) for key, each in vars(value).items() if _is_plain_name(key))
+        elif type(value) is dict and len(value) <= _MOST_ATTRIBUTES:
+            yield from ((f"{name}[{key!r}]", each) for key, each in value.items() if _is_plain_name(key))
+
+
+def _attributes(value: Any) -> dict[str, Any]:
     try:
-        attributes = list(object.__getattribute__(scope["self"], "__dict__").items())
-    except (KeyError, AttributeError):
-        return found
-    own = [(name, value) for name, value in attributes if str(name).isidentifier() and "__" not in name]
-    return {**found, **{f"self.{name}": snapshot(value, 1) for name, value in own[:_MOST_ATTRIBUTES]}}
+        if issubclass(type(value), tuple):
+            items = list(zip(type(value)._fields, tuple.__iter__(value)))
+        else:
+            items = list(object.__getattribute__(value, "__dict__").items())
+    except (AttributeError, TypeError):
+        return {}
+    return {name: snapshot(each, 1) for name, each in items[:_MOST_ATTRIBUTES] if _is_plain_name(name)}
+
+
+def _is_plain_name(name: object) -> bool:
+    return type(name) is str and name.isidentifier() and "__" not in name
 
 
 def is_whole(value: Any) -> bool:
