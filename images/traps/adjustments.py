@@ -62,6 +62,9 @@ def _candidates(hit: Hit, known: set[Any]) -> Iterator[Term]:
         yield from _arithmetic(got, wanted, known)
     elif type(got) is type(wanted) and isinstance(got, (str, bytes)):
         yield from _text_edits(got, wanted)
+    elif type(got) is type(wanted) is list and len(got) == len(wanted):
+        item = next((old for old, new in zip(got, wanted) if not same(old, new)), None)
+        yield from (Term(2, f"[{code.replace(V, 'item')} for item in {V}]") for code in usual_adjustments(item))
     elif type(got) is type(wanted) and isinstance(got, (list, tuple)) and len(wanted) == len(got) + 1:
         if any(same(wanted[-1], each) for each in _EMPTY):
             yield Term(3, f"{V} + {wanted[-1:]!r}")

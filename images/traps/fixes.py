@@ -81,12 +81,18 @@ def _case_by_case(point: Point, wrong: list[Hit], right: list[Hit]) -> list[list
     return [cases]
 
 
+def ignored_error(point: Point, error: Raised) -> Iterator[Fix]:
+    """Goes on past the statement at which an error leaves a function."""
+    if edit := render_handler(point, error.line, error.kind, "pass"):
+        yield Fix("compensation", 3, point.decoy, edit)
+
+
 def _handlers(point: Point, wrong: list[Hit]) -> Iterator[Fix]:
     error = wrong[0].got
     if not isinstance(error, Raised) or isinstance(wrong[0].wanted, Raised):
         return
     for value in adjustments(wrong, point.decoy.constants)[:1]:
-        edit = render_handler(point, error.line, error.kind, value.code)
+        edit = render_handler(point, error.line, error.kind, f"return {value.code}")
         if edit and value.cost < LITERAL:
             yield Fix("compensation", value.cost + 1, point.decoy, edit)
 

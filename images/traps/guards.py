@@ -25,7 +25,9 @@ class Guards:
         if uses_value and not isinstance(wrong[0].got, Raised):
             variables[VALUE] = wrong[0].got
         terms = [
-            term for term in sorted({*_conditions(variables, known), *_choices(variables, needed, known)}) if all(_truth(term, scope) for scope in needed)
+            term
+            for term in sorted({*_conditions(variables, known), *_choices(variables, needed, known)})
+            if all(_truth(term, scope) for scope in needed)
         ]
         general, literal = [t for t in terms if t.cost < LITERAL], [t for t in terms if t.cost >= LITERAL]
         for term in general[:_MOST_GENERAL] + literal[:_MOST_LITERAL]:
@@ -56,7 +58,9 @@ def _conditions(variables: dict[str, Any], known: set[Any]) -> Iterator[Term]:
             # A guard on the value itself looks as if it had a reason.
             bonus = 0.3 if name == VALUE else 0
             if name not in ("self", "cls"):
-                yield from (Term(cost + extra - bonus * (cost < LITERAL), code) for cost, code in _about(name, value, known))
+                yield from (
+                    Term(cost + extra - bonus * (cost < LITERAL), code) for cost, code in _about(name, value, known)
+                )
     numbers = [name for name, value in variables.items() if is_number(value)][:8]
     for first, second in combinations(numbers, 2):
         yield from (Term(3.5, f"{first} {sign} {second}") for sign in ("==", "<", ">"))
@@ -81,7 +85,7 @@ def _about(x: str, value: Any, known: set[Any]) -> Iterator[tuple[float, str]]:
     yield from ((1.1, f"not {x}"), (1.5 if kind == "bool" else 2.4, x))
     if is_number(value):
         yield from ((1, f"{x} < 0"), (1, f"{x} == 0"), (1.5, f"{x} == 1"), (2, f"{x} > 0"), (2, f"{x} < 1"))
-        yield from ((2.5, f"{x} > 1"), (3, f"{x} % 1"), (4, f"{x} % 2 == 0"), (4, f"{x} % 2 == 1"))
+        yield from ((2.5, f"{x} > 1"), (3, f"{x} % 1"))
         for limit in {10, 100, 1000, *(each for each in known if is_number(each) and each > 1)}:
             # The nearest limit is the one that someone who looks at the failing case would choose.
             if limit / 10 <= abs(value) <= limit * 10:

@@ -1,17 +1,16 @@
-"""Takes the place of pytest's loop over the tests. Its job lies beside it, and its answer is the run's profile."""
+"""Replaces pytest's loop over the tests. It reads its job from beside itself, and writes its answer there."""
 
 from __future__ import annotations
 
 import base64
 import gc
 import json
-import os
 import pickle
 import warnings
+from pathlib import Path
 from typing import Any
 
 import pytest
-from trap_pytest.suite.channel import emit
 from trap_pytest.suite.report import Reporter
 
 from .forks import Tests
@@ -20,17 +19,17 @@ from .search import Search
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_runtestloop(session: Any) -> bool:
+    # The results of the tries are not those of the suite.
     plugins = session.config.pluginmanager
-    reporter = next(plugin for plugin in plugins.get_plugins() if isinstance(plugin, Reporter))
-    plugins.unregister(reporter)
-    with open(os.path.join(os.path.dirname(__file__), "job.json"), encoding="utf-8") as file:
-        job = json.load(file)
+    plugins.unregister(next(plugin for plugin in plugins.get_plugins() if isinstance(plugin, Reporter)))
+    folder = Path(__file__).parent
+    job = json.loads((folder / "job.json").read_bytes())
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", SyntaxWarning)
+        warnings.simplefilter("ignore")
         search = Search(Tests(session), job)
-        # A collection in a fork would write to every page that it shares with its parent.
-        gc.freeze()
-        emit(reporter._fd, "profile", data=_answer(search, job))
+    # A collection in a fork would write to every page that it shares with its parent.
+    gc.freeze()
+    (folder / "answer.json").write_text(json.dumps(_answer(search, job)))
     return True
 
 

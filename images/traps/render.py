@@ -30,8 +30,8 @@ def render(point: Point, cases: list[tuple[str | None, str]]) -> Edit | None:
     return edit if edit and all(len(line) <= longest for line in edit.lines) else None
 
 
-def render_handler(point: Point, line: int, error: str, code: str) -> Edit | None:
-    """Catches an error of the simple statement at `line`, and returns `code`."""
+def render_handler(point: Point, line: int, error: str, action: str) -> Edit | None:
+    """Catches an error of the simple statement at `line`."""
     lines = point.decoy.unit.lines
     simple = (ast.Return, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr)
     for node in ast.walk(point.node):
@@ -39,7 +39,7 @@ def render_handler(point: Point, line: int, error: str, code: str) -> Edit | Non
             start, end, indent = node.lineno - 1, node.end_lineno or 0, _indent(node, lines)
             if indent is not None:
                 step = _step(indent)
-                handler = [f"{indent}except {error}:", f"{indent}{step}return {_quoted(code, lines)}"]
+                handler = [f"{indent}except {error}:", f"{indent}{step}{_quoted(action, lines)}"]
                 return Edit(start, end, [f"{indent}try:", *(step + each for each in lines[start:end]), *handler])
     return None
 

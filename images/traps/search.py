@@ -10,7 +10,7 @@ from typing import Any
 
 from .adjustments import usual_adjustments
 from .evaluate import evaluate
-from .fixes import Fix, fixes_at
+from .fixes import Fix, fixes_at, ignored_error
 from .forks import Tests, in_fork
 from .points import PROBE, Point, instrumented, points_of
 from .probe import KEEP, Choose, Probe, differs, replaying
@@ -47,8 +47,11 @@ class Search:
 
     def find(self, fixed: dict[str, dict[tuple[str, int], Any]]) -> Iterator[tuple[Fix, str]]:
         """Gives each with a hidden test that fails, the best first. `fixed` is the `record` of the fixed tree."""
-        leads = list(self._leads(self.record(), fixed))
-        fixes = [fix for fix in self._mutations() if self._check(fix, only_symptom=True)]
+        buggy = self.record()
+        leads = list(self._leads(buggy, fixed))
+        fixes = [
+            fix for fix in (*self._mutations(), *self._ignored_errors(buggy)) if self._check(fix, only_symptom=True)
+        ]
         if not leads and not fixes:
             return
         used = {decoy.symbol for decoy in [point.decoy for point, _ in leads] + [fix.decoy for fix in fixes]}
@@ -75,7 +78,9 @@ class Search:
             got, wanted = buggy.get(point.id, {}), fixed.get(point.id, {})
             if any(key in wanted and differs(value, wanted[key]) for key, value in got.items()):
                 replays.append((point, replaying(wanted)))
-            elif point.kind in ("argument", "parameter", "return", "assignment", "condition"):
+            elif point.kind == "condition":
+                guesses += [(0, point, repr(not truth)) for truth in sorted(set(got.values()))]
+            elif point.kind in ("argument", "parameter", "return", "assignment"):
                 guesses += [(at, point, code) for at, code in enumerate(_changing(list(got.values())))]
         # The likeliest guesses come first, above all in the functions that the wrong value passes through.
         affected = {point.decoy.symbol for point, _ in replays}
@@ -99,6 +104,13 @@ class Search:
                 if decoy.file == each["file"] and decoy.symbol == each["symbol"]:
                     if decoy.node.lineno <= edit.start <= (decoy.node.end_lineno or 0):
                         yield Fix("compensation", 4 - 3 * each["plausibility"], decoy, edit)
+
+    def _ignored_errors(self, buggy: dict[str, Any]) -> Iterator[Fix]:
+        for point in self._points:
+            # The error that ends a test is the last outcome of each function that it passes through.
+            for outcome in list(buggy.get(point.id, {}).values())[-1:]:
+                if isinstance(outcome, Raised):
+                    yield from ignored_error(point, outcome)
 
     def _watch(
         self, codes: dict[Unit, list[CodeType]], tests: list[str], probe: Probe, stop: bool = False

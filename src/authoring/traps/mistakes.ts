@@ -43,10 +43,13 @@ export function mistakeIn(before: Tree, after: Tree, file: string, spans: readon
       const next = parts[index + 1];
       const [removed, added] = part.added ? [[], part.value] : [part.value, next?.added ? next.value : []];
       const place = (part.added ? [old[at], old[at - 1]] : removed).find((each) => each && isInside(each));
-      const isMoved = part.value.every(({ code }) =>
-        all(part.added ? "removed" : "added").some((o) => o.code === code),
-      );
-      if (place) return { line: place.line, code: place.code, kind: isMoved ? "order" : kindOf(textsOf(removed), textsOf(added)) };
+      const isMoved = textsOf(all("added")).sort().join("\n") === textsOf(all("removed")).sort().join("\n");
+      if (place)
+        return {
+          line: place.line,
+          code: place.code,
+          kind: isMoved ? "order" : kindOf(textsOf(removed), textsOf(added)),
+        };
     }
     if (!part.added) at += part.value.length;
   }
@@ -59,7 +62,9 @@ type Line = Omit<Mistake, "kind"> & { text: string };
 function codeLines(tree: Tree, file: string): Line[] {
   const text = textOf(tree, file);
   const bare = (languageOf(file)?.codeOnly(text) ?? text).split("\n");
-  return text.split("\n").flatMap((code, at) => (bare[at]?.trim() ? [{ line: at + 1, code: code.trim(), text: code }] : []));
+  return text
+    .split("\n")
+    .flatMap((code, at) => (bare[at]?.trim() ? [{ line: at + 1, code: code.trim(), text: code }] : []));
 }
 
 function textsOf(lines: readonly Line[]): string[] {

@@ -20,9 +20,8 @@ const MOST_SEARCHES = 3;
 /** The search only screens. What it finds counts once ordinary runs, with nothing added to the tree, bear it out. */
 export async function proveTrap(bug: Bug, decoys: readonly Decoy[]): Promise<Trap | undefined> {
   const { trial, settings, repo, overlay, publicPaths, symptom, deciding } = bug;
-  const isPytest = (settings.setup.tests.runner ?? "pytest") === "pytest";
-  if (!isPytest || decoys.length === 0 || symptom.length === 0) return undefined;
-  if (deciding.every((id) => symptom.includes(id))) return undefined;
+  if (decoys.length === 0 || symptom.length === 0 || deciding.every((id) => symptom.includes(id))) return undefined;
+  if ((settings.setup.tests.runner ?? "pytest") !== "pytest") return undefined;
 
   const search = await prepareSearch(bug, decoys);
   const lessons: Lessons = { rejected: [], broken: [] };

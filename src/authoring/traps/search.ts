@@ -1,8 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
+import { MB } from "../../limits.js";
 import { packagePath } from "../../package.js";
 import { deriveSeed } from "../../tree/hash.js";
+import { readTree } from "../../tree/read.js";
 import { type Tree, type TreeFile, textFile, withChanges } from "../../tree/tree.js";
+import { placedIn } from "../project/paths.js";
 import { runnerFor } from "../project/trial.js";
 import type { Bug } from "./bug.js";
 import { mutationsOf } from "./claims.js";
@@ -26,6 +28,7 @@ export interface Lessons {
 }
 
 const PLUGIN = "_trap_search";
+const MOST_BYTES = 16 * MB;
 const MOST_DECOYS = 16;
 const MOST_HIDDEN = 20;
 const [FEWEST_TRIES, MOST_TRIES] = [12, 45];
@@ -92,17 +95,14 @@ async function likeliestMutations(repo: Tree, decoys: readonly Decoy[], count: n
 /** Collects the files of the tests that the job has `costs` for. The answer is undefined if the plugin gave none. */
 async function runPlugin<Job extends { costs: object }>({ trial, settings }: Bug, tree: Tree, job: Job) {
   const { setup } = settings;
-  const folder = packagePath("images/traps");
-  const files = new Map([[`${PLUGIN}/job.json`, textFile(JSON.stringify(job))]]);
-  for (const name of readdirSync(folder).filter((each) => each.endsWith(".py"))) {
-    files.set(`${PLUGIN}/${name}`, textFile(readFileSync(`${folder}/${name}`, "utf8")));
-  }
+  const plugin = new Map(readTree(packagePath("images/traps"))).set("job.json", textFile(JSON.stringify(job)));
   const paths = [...new Set(Object.keys(job.costs).flatMap((id) => runnerFor(setup).fileOf(id) ?? []))].sort();
   const args = [...setup.tests.args, "-p", `${PLUGIN}.main`, "--assert=plain"];
-  const run = await trial.run(withChanges(tree, files), {
+  await trial.run(withChanges(tree, placedIn(PLUGIN, plugin)), {
     ...settings,
     setup: { ...setup, tests: { ...setup.tests, args } },
     paths,
   });
-  return run.profile;
+  const answer = await trial.read(`${PLUGIN}/answer.json`, MOST_BYTES);
+  return answer?.length ? (JSON.parse(answer.toString()) as unknown) : undefined;
 }
