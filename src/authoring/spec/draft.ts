@@ -36,7 +36,7 @@ export async function draftSpec(sources: Sources): Promise<DraftedSpec> {
   if (material.passages.length === 0) return { text: head.replace(/\n$/, ""), metadata: { spec_source: sourceOf([]) } };
 
   const intro =
-    "## What the documentation says\n\nThese are excerpts. The whole of each section and docstring counts.\n\n";
+    "## What the documentation says\n\nThese are excerpts. The whole of each section and docstring holds, as does the rest of the documentation.\n\n";
   const { text, unquoted } = excerpts(material, SPEC_BYTES - Buffer.byteLength(head + intro) - LIST_BYTES);
   const pointers = fitting([...new Set(unquoted.map((passage) => `- ${placeOf(passage)}\n`))], LIST_BYTES - 20);
   return {

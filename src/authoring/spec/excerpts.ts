@@ -30,7 +30,9 @@ export function excerpts(material: Material, bytes: number): { text: string; unq
 export function placeOf({ kind, file, title, describes }: Passage): string {
   if (kind === "docstring" && describes) return `The docstring of \`${describes}\``;
   const page = kind === "page" ? file : `The docstring of the module \`${moduleName(file)}\``;
-  return [page, title && `"${title}"`, describes && `\`${describes}\``].filter(Boolean).join(", ");
+  return [page, title && `"${title}"`, describes && !title.includes(describes) && `\`${describes}\``]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function moduleName(file: string): string {

@@ -1,9 +1,9 @@
 import { compareText } from "../../collections.js";
-import { hashOf } from "../../language/hash.js";
 import type { Tree } from "../../tree/tree.js";
 import type { Project } from "../project/ecosystem.js";
 import type { Reach } from "../project/reach.js";
 import { type Entry, type Layout, type Manual, type Passage, readManual } from "./manual.js";
+import { neighboursOfFault, subjectsOf } from "./subjects.js";
 import { readTests } from "./test-code.js";
 import { isReferenceOf, type Usage, usageOf } from "./usage.js";
 import { lastName, ownerOf, wordsIn } from "./words.js";
@@ -34,10 +34,7 @@ export interface Material {
   relevance(text: string): number;
 }
 
-const MOST_SUBJECTS = 8;
-/** A faulty definition that the tests call is named as one of at least so many. */
-const LEAST_AROUND_FAULT = 4;
-const MOST_PASSAGES = 14;
+const MOST_OTHERS = 7;
 
 export async function chooseMaterial({ project, tree, tests, sites, reach }: Sources): Promise<Material> {
   const codes = await readTests(tests.tree, project, tests.ids, reach);
@@ -50,48 +47,28 @@ export async function chooseMaterial({ project, tree, tests, sites, reach }: Sou
 }
 
 export function materialFor(manual: Manual, usages: Usage[], sites: Sources["sites"]): Material {
-  const weights = weigh(manual, usages);
+  const used = subjectsOf(manual, usages);
+  const neighbours = neighboursOfFault(manual, used, sites);
+  const subjects = [...used, ...neighbours].sort((a, b) => compareText(a.symbol, b.symbol));
+  const weights = weigh(manual, usages, neighbours);
   const sum = (words: Iterable<string>) =>
     [...new Set(words)].reduce((total, word) => total + (weights.get(word) ?? 0), 0);
-  const used = subjectsOf(manual, usages, sum);
-  const isFaulty = ({ file, symbol }: Entry) =>
-    sites.some((site) => site.file === file && `${site.symbol}.`.startsWith(`${symbol}.`));
-  const faulty = used.find((entry) => entry.kind === "function" && isFaulty(entry));
-  const subjects = faulty ? [...used, ...neighboursOf(manual, faulty, used)] : used;
-
-  const score = (passage: Passage): number => {
-    const isReference = subjects.some(
-      ({ symbol }) => isReferenceOf(passage, symbol) || isReferenceOf(passage, ownerOf(symbol)),
-    );
-    // The docstring of a definition that the tests don't name would show what they run below the surface.
-    if (!isReference && passage.kind === "docstring" && passage.describes) return 0;
-    const isAbout = subjects.some(({ file, symbol }) => passage.names.has(lastName(symbol)) || passage.file === file);
-    const match = sum(passage.words) / Math.log(20 + passage.words.size) + sum(wordsIn(passage.title)) / 3;
-    return isReference ? 1000 + match : isAbout ? match : match / 3;
-  };
-  const passages = manual.passages
-    .map((passage) => ({ passage, score: passage.paragraphs.length > 0 ? score(passage) : 0 }))
-    .filter((each) => each.score > 0)
-    .sort((a, b) => b.score - a.score);
-  const references = passages.filter((each) => each.score >= 1000);
-  const others = passages.filter((each) => each.score < 1000);
-  const near = others.filter((each) => each.score >= (others[0]?.score ?? 0) / 2);
+  // Beside neighbours that the tests don't call, the options would tell which function they do.
+  const options = neighbours.length > 0 ? [] : usages.flatMap((usage) => usage.options);
   return {
     usages,
-    subjects: subjects.sort((a, b) => compareText(a.symbol, b.symbol)),
-    options: [...new Set(usages.flatMap(({ options }) => options))].filter((name) => manual.names.has(name)).sort(),
-    passages: [...references, ...near.slice(0, Math.max(4, MOST_PASSAGES - references.length))].map(
-      (each) => each.passage,
-    ),
+    subjects,
+    options: [...new Set(options)].filter((name) => manual.names.has(name)).sort(),
+    passages: passagesOn(manual, subjects, usages, sum),
     relevance: (text) => sum(wordsIn(text)),
   };
 }
 
 /** A word weighs more the more of the tests use it, and the fewer of the passages do. */
-function weigh(manual: Manual, usages: readonly Usage[]): Map<string, number> {
+function weigh(manual: Manual, usages: readonly Usage[], neighbours: readonly Entry[]): Map<string, number> {
   const weights = new Map<string, number>();
   for (const { topic, options, values, entries } of usages) {
-    const names = [...options, ...values, ...entries.map(({ symbol }) => lastName(symbol))];
+    const names = [...options, ...values, ...[...entries, ...neighbours].map(({ symbol }) => lastName(symbol))];
     for (const word of [...topic, ...topic, ...new Set(wordsIn(names.join(" ")))]) {
       weights.set(word, (weights.get(word) ?? 0) + manual.rarity(word) / usages.length);
     }
@@ -99,32 +76,36 @@ function weigh(manual: Manual, usages: readonly Usage[]): Map<string, number> {
   return weights;
 }
 
-function subjectsOf(manual: Manual, usages: readonly Usage[], weightOf: (words: string[]) => number): Entry[] {
-  const used = new Set(usages.flatMap(({ entries }) => entries).map((entry) => documentedOwner(manual, entry)));
-  const weight = ({ symbol }: Entry) => weightOf(wordsIn(lastName(symbol)));
-  return [...used]
-    .filter((entry) => entry !== undefined)
-    .sort((a, b) => weight(b) - weight(a) || compareText(a.symbol, b.symbol))
-    .slice(0, MOST_SUBJECTS);
-}
+/** The references of the subjects and of the settings that the tests use, with the best other sections among them. */
+function passagesOn(
+  manual: Manual,
+  subjects: readonly Entry[],
+  usages: readonly Usage[],
+  weightOf: (words: Iterable<string>) => number,
+): Passage[] {
+  const settings = usages.flatMap(({ values }) => values.filter((value) => value.includes("_")));
+  const names = [...subjects.map(({ symbol }) => symbol), ...settings];
+  const owners = subjects.map(({ symbol }) => ownerOf(symbol));
+  const match = ({ words, title }: Passage) =>
+    weightOf(words) / Math.log(20 + words.size) + weightOf(wordsIn(title)) / 3;
+  const distinct = new Map(manual.passages.map((each) => [`${each.title}\n${each.paragraphs[0]}`, each]));
+  const ranked = [...distinct.values()]
+    .filter(({ paragraphs }) => paragraphs.length > 0)
+    .map((passage) => ({ passage, score: match(passage) }))
+    .sort((a, b) => b.score - a.score);
 
-/** A special method, or one that the docs pass over, is spoken of as its class. */
-function documentedOwner(manual: Manual, entry: Entry): Entry | undefined {
-  if (entry.isDocumented && !/\.__\w+__$/.test(entry.symbol)) return entry;
-  const owner = ownerOf(entry.symbol);
-  return manual.entries
-    .get(lastName(owner))
-    ?.find((each) => each.symbol === owner && each.file === entry.file && each.isDocumented);
-}
-
-/** Documented functions beside a faulty one. Their order is by a hash, so that its place among them tells nothing. */
-function neighboursOf(manual: Manual, faulty: Entry, used: readonly Entry[]): Entry[] {
-  const distance = ({ file, symbol }: Entry) =>
-    Number(file !== faulty.file) * 2 + Number(ownerOf(symbol) !== ownerOf(faulty.symbol));
-  const order = ({ symbol }: Entry) => hashOf([faulty.symbol, symbol]);
-  return [...manual.entries.values()]
-    .flat()
-    .filter((entry) => entry.kind === "function" && documentedOwner(manual, entry) === entry && !used.includes(entry))
-    .sort((a, b) => distance(a) - distance(b) || order(a) - order(b))
-    .slice(0, Math.max(0, LEAST_AROUND_FAULT - used.filter(({ kind }) => kind === "function").length));
+  const references = ranked.filter(({ passage }) => names.some((name) => isReferenceOf(passage, name)));
+  // The reference of a definition that the tests don't name could show what they run below the surface.
+  const isAbout = (passage: Passage) =>
+    passage.describes
+      ? owners.some((owner) => isReferenceOf(passage, owner))
+      : subjects.length === 0 ||
+        weightOf(wordsIn(passage.title)) > 0 ||
+        subjects.some(({ file, symbol }) => passage.file === file || passage.names.has(lastName(symbol))) ||
+        usages.some(({ options, values }) => [...options, ...values].some((name) => passage.names.has(name)));
+  const about = ranked.filter((each) => each.score > 0 && !references.includes(each) && isAbout(each.passage));
+  const others = about.filter(({ score }) => score >= (about[0]?.score ?? 0) / 3).slice(0, MOST_OTHERS);
+  return [...references.slice(0, 4), ...others.slice(0, 2), ...references.slice(4), ...others.slice(2)].map(
+    ({ passage }) => passage,
+  );
 }

@@ -37,7 +37,7 @@ export async function modelSpec(
   ];
   const share = Math.max(TEST_BYTES / 8, TEST_BYTES / material.usages.length - 200);
   const tests = material.usages.map(({ test }) => {
-    const text = shortened(`${test.own}\n\n${test.helpers}`.trimEnd(), share);
+    const text = shortened(`${test.own}\n\n${test.helpers}\n\n${test.fixtures}`.trimEnd(), share);
     return `<test file=${JSON.stringify(test.file)}>\n${text}\n</test>\n`;
   });
   const prompt = [

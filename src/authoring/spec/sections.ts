@@ -2,7 +2,7 @@ export interface Section {
   /** Empty for the text before the first heading. */
   title: string;
   text: string;
-  /** The name that a Sphinx directive such as `.. autoclass::` describes. */
+  /** The name that it describes, by its heading or by a Sphinx directive such as `.. autoclass::`. */
   describes?: string | undefined;
 }
 
@@ -10,6 +10,8 @@ const FENCE = /^\s*(```|~~~)(?!\1*[`~]*\s*$)|^\s*```\s*$/;
 const UNDERLINE = /^([=\-~^"'`#*+])\1{2,}\s*$/;
 const DIRECTIVE =
   /^\.\. (?:py:|js:)?(?:auto)?(?:class|function|method|decorator|data|attribute|exception)::\s+([\w.]+)/;
+const NAME_HEADING = /^`*\.?([\w$.]+)\(|^`+\.?([\w$.]+)`+$/;
+const MAX_TITLE = 100;
 const HEADINGS: [path: RegExp, heading: RegExp][] = [
   [/\.(md|mdx|markdown)$|^[^.]*$/i, /^#{1,6}\s+(.*?)[\s#]*$/],
   [/\.adoc$/i, /^={1,6}\s+(.*)$/],
@@ -19,6 +21,8 @@ const HEADINGS: [path: RegExp, heading: RegExp][] = [
 const HISTORY =
   /^(change ?(s|log)\b|(version|release|revision) (history|notes)|history$|what'?s new|news$|(recent|notable) changes|(version |v)?\d+\.\d+)/i;
 const RELEASE_ENTRY = /^[-*] +\**v?\d+\.\d+(\.\d+)?\b.*(\n[ \t]+\S.*)*\n?/gm;
+/** Link targets, pictures, badges, and directives that only stand for a docstring. */
+const MARKUP = /^(\.\. (_|image::|\|)|\[!\[|::: |\.\. auto\w+::)/;
 const VERSION_NOTE = /^([ \t]*)\.\. version(added|changed)::.*(\n+\1[ \t]+\S.*)*/gm;
 
 /** Splits a page in Markdown, reStructuredText, AsciiDoc or troff at its headings. Lists of changes are left out. */
@@ -46,7 +50,9 @@ export function sectionsOf(path: string, page: string): Section[] {
   }
   return withoutHistory(sections).flatMap(({ title, text, describes }) => {
     const kept = text.replace(RELEASE_ENTRY, "").trimEnd().replace(/^\n+/, "");
-    return kept ? { title, text: kept, describes } : [];
+    const plain = title.replace(/\[([^\]]*)\]\([^)]*\)/g, "$1").slice(0, MAX_TITLE);
+    const [, called, quoted] = NAME_HEADING.exec(plain) ?? [];
+    return kept ? { title: plain, text: kept, describes: describes ?? called ?? quoted } : [];
   });
 }
 
@@ -70,7 +76,7 @@ export function paragraphsOf(text: string): string[] {
     const last = paragraphs.at(-1);
     const isInside = last !== undefined && indentOf(block) > indentOf(last) && !DIRECTIVE.test(last);
     if (last !== undefined && (fenced || isExample || isInside)) paragraphs[paragraphs.length - 1] += `\n\n${block}`;
-    else if (block.trim() && !/^(\.\. (_|image::|\|)|\[!\[)/.test(block)) paragraphs.push(block);
+    else if (block.trim() && !MARKUP.test(block)) paragraphs.push(block);
     if ((block.match(/^\s*```/gm)?.length ?? 0) % 2 === 1) fenced = !fenced;
   }
   return paragraphs;

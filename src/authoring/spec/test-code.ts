@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { languageOf } from "../../language/index.js";
 import type { Definition } from "../../language/language.js";
 import { ancestorsOf, isWithin, type Tree } from "../../tree/tree.js";
@@ -13,8 +14,10 @@ export interface TestCode {
   name: string;
   /** Its own text, decorators included. */
   own: string;
-  /** The text of the helpers, fixtures and constants of the suite that it names, and of its class's set-up. */
+  /** The text of the helpers and constants of its file that it names, and of its class's set-up. */
   helpers: string;
+  /** The text of the shared fixtures that it names. */
+  fixtures: string;
   /** The names that those files of the suite define. */
   defined: ReadonlySet<string>;
 }
@@ -51,17 +54,16 @@ export async function readTests(
         pieces.find((each) => lastName(each.symbol) === title);
       const own = piece?.text ?? blockWithTitle(textOf(tree, file), title);
       if (own === undefined) continue;
-      const shared = [
-        ...new Set([place, ...["", ...ancestorsOf(file)].map((folder) => `${folder}/conftest.py`.replace(/^\//, ""))]),
-      ];
-      const around = [...pieces];
-      for (const path of shared) if (path !== file) around.push(...(await piecesOf(path)));
-      const classes = [ownerOf(symbol), ownerOf(piece?.symbol ?? "")];
-      const defined = new Set(around.map((each) => lastName(each.symbol)));
-      return { file, name: title, own, helpers: helpersOf(own, around, classes), defined };
+      const near = place === file ? pieces : [...pieces, ...(await piecesOf(place))];
+      const shared: Piece[] = [];
+      for (const folder of ["", ...ancestorsOf(file)])
+        shared.push(...(await piecesOf(posix.join(folder, "conftest.py"))));
+      const helpers = helpersOf(own, near, [ownerOf(symbol), ownerOf(piece?.symbol ?? "")]);
+      const defined = new Set([...near, ...shared].map((each) => lastName(each.symbol)));
+      return { file, name: title, own, helpers, fixtures: helpersOf(own, shared, []), defined };
     }
     if (!tree.has(place)) return undefined;
-    return { file: place, name: "", own: textOf(tree, place), helpers: "", defined: new Set() };
+    return { file: place, name: "", own: textOf(tree, place), helpers: "", fixtures: "", defined: new Set() };
   }
 
   const byFunction = new Map<string, TestCode | undefined>();

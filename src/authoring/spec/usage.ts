@@ -1,6 +1,6 @@
 import { languageOf } from "../../language/index.js";
-import type { Site } from "../project/reach.js";
-import type { Entry, Manual } from "./manual.js";
+import type { TestReach } from "../project/reach.js";
+import type { Entry, Manual, Passage } from "./manual.js";
 import type { TestCode } from "./test-code.js";
 import { identifiersIn, lastName, ownerOf, wordsIn } from "./words.js";
 
@@ -20,8 +20,14 @@ export interface Usage {
 }
 
 /** `functions` are those that the test runs, if it was traced. */
-export function usageOf(manual: Manual, test: TestCode, functions: readonly Site[] | undefined): Usage {
-  const text = `${test.own}\n${test.helpers}`;
+export function usageOf(manual: Manual, test: TestCode, functions: TestReach["functions"] | undefined): Usage {
+  const usage = usageIn(`${test.own}\n${test.helpers}`, manual, test, functions);
+  // Shared fixtures are the same for most tests, so they count only for a test that names nothing itself.
+  const namesSome = usage.entries.some(({ isDocumented }) => isDocumented);
+  return namesSome ? usage : usageIn(`${test.own}\n${test.helpers}\n${test.fixtures}`, manual, test, functions);
+}
+
+function usageIn(text: string, manual: Manual, test: TestCode, functions: TestReach["functions"] | undefined): Usage {
   const code = languageOf(test.file)?.codeOnly(text) ?? text;
   const names = new Set(identifiersIn(code));
   const attributes = new Set(code.match(/(?<=\.)\w+/g));
@@ -37,7 +43,16 @@ export function usageOf(manual: Manual, test: TestCode, functions: readonly Site
       (kind !== "variable" || !new RegExp(`\\b${symbol.replaceAll("$", "\\$")} :?= `).test(code))
     );
   };
-  const entries = [...names].flatMap((name) => manual.entries.get(name) ?? []).filter(isUsed);
+  // An operator or a built-in function calls a special method without naming it.
+  const special = (functions ?? [])
+    .filter(({ symbol, depth }) => depth === 0 && /\.__(?!init|new|call)\w+__$/.test(symbol))
+    .flatMap(
+      ({ file, symbol }) =>
+        manual.entries.get(lastName(symbol))?.find((each) => each.file === file && each.symbol === symbol) ?? [],
+    );
+  const entries = [
+    ...new Set([...[...names].flatMap((name) => manual.entries.get(name) ?? []).filter(isUsed), ...special]),
+  ];
 
   const constructors = (manual.entries.get("__init__") ?? []).filter(({ symbol }) => names.has(ownerOf(symbol)));
   const parameters = new Set(
@@ -52,12 +67,16 @@ export function usageOf(manual: Manual, test: TestCode, functions: readonly Site
     code,
     entries,
     options: [...passed].filter((name) => parameters.has(name)),
-    values: [...strings].filter((value) => manual.names.has(value)),
+    values: [...new Set([...strings, ...[...passed].filter((name) => name === name.toUpperCase())])].filter((value) =>
+      manual.names.has(value),
+    ),
     topic: [...new Set(wordsIn(test.name))],
   };
 }
 
-/** Whether a passage is the reference of a definition. A page may put the module's name before it. */
-export function isReferenceOf({ describes }: { describes: string | undefined }, symbol: string): boolean {
-  return describes !== undefined && (`.${describes}`.endsWith(`.${symbol}`) || describes === `${symbol}.__init__`);
+/** Whether a passage is the reference of a definition. A page may add its module's name, or leave out its class's. */
+export function isReferenceOf({ kind, describes }: Passage, symbol: string): boolean {
+  if (describes === undefined) return false;
+  if (kind === "docstring") return describes === symbol || describes === `${symbol}.__init__`;
+  return `.${describes}`.endsWith(`.${symbol}`) || symbol.endsWith(`.${describes}`);
 }
