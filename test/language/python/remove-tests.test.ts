@@ -66,6 +66,21 @@ def test_goes(a, b):
     "test_goes",
   ));
 
+test("a submodule's import goes, though its package is still used", () =>
+  expectRemoval(
+    {
+      [FILE]:
+        "import a\n«import a.b\n»import a.c\n\n\n«def test_goes():\n    a.b.f(a.c)\n\n\n»def test_b():\n    a.c.f()\n",
+    },
+    "test_goes",
+  ));
+
+test("definitions under a condition are read, and stay if one is a test", () =>
+  expectRemoval(
+    { [FILE]: "if NEW:\n    if FAST:\n        def test_b():\n            pass\n«\n\ndef test_goes():\n    pass\n»" },
+    "test_goes",
+  ));
+
 test("a class goes with its last test, and a helper method with its last caller", () =>
   expectRemoval(
     {

@@ -69,8 +69,18 @@ export class Removal {
       if (!file.parts.some(({ owner, kind }) => owner === part && kind === "test")) return false;
     }
     if (part.kind === "class" && (await this.hasTests(file, part))) return false;
+    if (this.isSpareSubmodule(file, part)) return true;
     for (const name of part.names) if (await this.isUsed(file, part, name)) return false;
     return true;
+  }
+
+  /** Whether `import a.b` has lost its last `.b`, while another import still gives `a`. */
+  private isSpareSubmodule(file: TestFile, part: Part): boolean {
+    const [name = "", submodule] = part.node.type === "dotted_name" ? part.node.text.split(".") : [];
+    const reaches = ({ mentions }: Part): boolean => mentions.has(`.${submodule}`);
+    const left = this.left(file).filter((other) => other !== part);
+    const isImported = left.some(({ kind, names }) => kind === "import" && names.includes(name));
+    return submodule !== undefined && isImported && file.parts.some(reaches) && !left.some(reaches);
   }
 
   private async isUsed(file: TestFile, part: Part, name: string): Promise<boolean> {
