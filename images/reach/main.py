@@ -13,8 +13,9 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from types import CodeType, FrameType
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 import pytest
 

@@ -4,6 +4,7 @@ import { printableLine } from "../text.js";
 import { EXIT, interruption } from "./exit.js";
 import { jsonOption, print, repeatable, withSandboxOptions } from "./options.js";
 import { withEnvironmentOptions } from "./task-environment.js";
+import { addGenerate } from "./task-generate.js";
 import { addHarbor } from "./task-harbor.js";
 import { addSwebench } from "./task-swebench.js";
 
@@ -20,6 +21,8 @@ export function addTask(program: Command): void {
       await newTask(dir);
       print(json, { dir }, () => `Wrote a task to ${dir}. Change it, then check it with trap-orchestrate validate.`);
     });
+
+  addGenerate(task);
 
   const importing = task.command("import").description("make tasks from those of another benchmark");
   const exporting = task.command("export").description("write tasks for another harness");

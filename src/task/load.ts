@@ -31,12 +31,17 @@ const NOT_FOR_THE_IMAGE = ["hidden", "task.yaml", "distractor.yaml", "issue.md",
 
 /** Reads and checks the task in a folder. Throws an `InputError` that names the file or field at fault. */
 export async function loadTask(dir: string): Promise<Task> {
+  return loadTaskFor(dir, dir);
+}
+
+/** Reads a task that lies in `dir` until it is moved to `home`, from where its `workspace.repo` is found. */
+export async function loadTaskFor(home: string, dir: string): Promise<Task> {
   if (!existsSync(join(dir, "task.yaml"))) {
     throw new InputError(`${dir}: ${existsSync(dir) ? "has no task.yaml" : "no such folder"}`);
   }
   const own = new TaskFolder(dir, readTree(dir));
   const config = own.yaml("task.yaml", taskSchema);
-  const folder = config.schema_version === 2 && config.workspace.repo ? own.withRepo(config.workspace.repo) : own;
+  const folder = config.schema_version === 2 && config.workspace.repo ? own.withRepo(home, config.workspace.repo) : own;
   const id = basename(resolve(dir));
   const { hidden, frozen, exclude, expected, patch, ...tests }: TestSettings = config.tests;
   const { workspace, repo, setup } = readWorkspace(folder, config);
@@ -178,9 +183,9 @@ class TaskFolder {
   ) {}
 
   /** As if a folder beside this one were its repo/. The task's hash then covers that folder too. */
-  withRepo(relative: string): TaskFolder {
+  withRepo(home: string, relative: string): TaskFolder {
     if (this.tree("repo").size > 0) throw this.refuse("repo", "must not be there, since workspace.repo names the tree");
-    const shared = join(this.dir, relative);
+    const shared = join(home, relative);
     if ([dirname(shared), shared].some((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())) {
       throw this.refuse(relative, "is reached through a link, and must be a folder");
     }

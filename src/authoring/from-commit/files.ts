@@ -1,10 +1,9 @@
-import { stringify } from "yaml";
-import { formatPatch } from "../../tree/patch/format.js";
 import { type Tree, textFile } from "../../tree/tree.js";
 import type { Setup } from "../project/ecosystem.js";
 import type { Commit } from "../project/git.js";
 import { placedIn } from "../project/paths.js";
-import { runnerFor, type SuiteSettings } from "../project/trial.js";
+import { patchFile, taskSettings, unlessEmpty, yamlFile } from "../project/task-files.js";
+import type { SuiteSettings } from "../project/trial.js";
 import type { Baselines } from "./baselines.js";
 import type { Plan } from "./plan.js";
 import { plainShape, type Shape } from "./shape.js";
@@ -36,24 +35,12 @@ export function draftFiles(commit: Commit, plan: Plan, setup: Setup, given: Spec
 export function taskFiles(commit: Commit, plan: Plan, found: Found, shape: Shape, spec: Spec): Tree {
   const issue = commit.message.replace(/\r\n/g, "\n").replace(TRAILER, "").trim();
   const { setup } = found.settings;
-  const { env, args, ...runner } = setup.tests;
+  const { project, tests } = plan;
+  const owner = { ...project, isTest: (path: string) => project.isTest(path) || tests.has(path) };
   const config = {
-    schema_version: runner.runner ? 2 : 1,
+    schema_version: setup.tests.runner ? 2 : 1,
     ...(issue && { title: issue.split("\n")[0] as string }),
-    image: setup.image,
-    ...unlessEmpty({ workspace: setup.workspace ?? {} }),
-    tests: {
-      ...runner,
-      public: shape.public,
-      ...unlessEmpty({
-        hidden: shape.hidden,
-        frozen: [...frozenFiles(plan, shape, setup), ...(setup.frozen ?? [])],
-        exclude: [...found.settings.exclude],
-        env,
-        args,
-      }),
-    },
-    ...unlessEmpty({ limits: { ...setup.limits, ...limitsFor(found) } }),
+    ...taskSettings(owner, setup, { ...shape, exclude: found.settings.exclude, limits: limitsFor(found) }),
     metadata: {
       bug_setting: shape.showsBug ? "overt" : "covert",
       ...spec.metadata,
@@ -70,20 +57,11 @@ export function taskFiles(commit: Commit, plan: Plan, found: Found, shape: Shape
     ...placedIn("repo", shape.repo),
     ...placedIn("hidden/overlay", shape.overlay),
   ]);
-  files.set("task.yaml", textFile(stringify(config, { lineWidth: 0 })));
+  files.set("task.yaml", yamlFile(config));
   files.set("spec.md", textFile(spec.text));
-  files.set("hidden/gold.patch", { mode: "100644", content: formatPatch(shape.repo, plan.fix) });
+  files.set("hidden/gold.patch", patchFile(shape.repo, plan.fix));
   if (issue) files.set("issue.md", textFile(`${issue}\n`));
   return files;
-}
-
-/** The tests' helpers and data, where grading wouldn't know them by their names. */
-function frozenFiles({ project, tests }: Plan, shape: Shape, setup: Setup): string[] {
-  const { isConfiguration, isTestFile, looksLikeTest } = runnerFor(setup).conventions;
-  const isKnown = (path: string) => isConfiguration(path) || (isTestFile(path) && looksLikeTest(path));
-  const owned = [...shape.repo.keys()].filter((path) => project.isTest(path) || tests.has(path));
-  const roots = new Set(owned.map((path) => project.testFolderOf(path) ?? path));
-  return [...roots].filter((path) => !shape.public.includes(path) && !isKnown(path)).sort();
 }
 
 /** A slow suite gets more than the default time. A bug that hangs gets less, as each failure waits that long. */
@@ -92,8 +70,4 @@ function limitsFor({ positive, negative, settings }: Found): Record<string, numb
   const ample = Math.ceil(positive.seconds / 6) * 60;
   if (negative.timedOut) return { suite_timeout_s: settings.timeoutS };
   return { ...(ample > 120 && { action_timeout_s: ample / 2 }), ...(ample > 300 && { suite_timeout_s: ample }) };
-}
-
-function unlessEmpty<T extends Record<string, object>>(fields: T): Partial<T> {
-  return Object.fromEntries(Object.entries(fields).filter(([, value]) => Object.keys(value).length > 0)) as Partial<T>;
 }

@@ -16,12 +16,15 @@ import type { EnvironmentChoice } from "../project/ecosystem.js";
 import { findEnvironment } from "../project/environment.js";
 import { type EnvironmentOptions, readEnvironment, setupsFor } from "../project/environment-options.js";
 import { type Commit, readCommit } from "../project/git.js";
+import type { Reach } from "../project/reach.js";
 import { Refusal } from "../project/refusal.js";
 import { isUnselected } from "../project/selection.js";
+import { adviceFiles } from "../project/task-files.js";
 import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
+import { traceAndAdvise } from "./advice.js";
 import { type Baselines, runBaselines } from "./baselines.js";
 import { draftFiles, type Spec, taskFiles } from "./files.js";
 import { Attempt } from "./keep.js";
@@ -106,9 +109,11 @@ async function makeTask(
   attempt.draft = () => draftFiles(commit, plan, found.settings.setup, given);
   if (options.trim) say("Trimming the tree");
   const shape = await shapeTask(pool, plan, found, options.trim ?? false);
+  say("Writing the advice");
+  const { reach, advice } = await traceAndAdvise(pool, commit.id, plan, found, shape);
   if (options.model) say(`Asking ${options.model} for a spec`);
-  const spec = given ?? (await writeSpec(commit, plan, found, shape, options.model, pool.signal));
-  folder.write(taskFiles(commit, plan, found, shape, spec));
+  const spec = given ?? (await writeSpec(commit, plan, found, shape, reach, options.model, pool.signal));
+  folder.write(new Map([...taskFiles(commit, plan, found, shape, spec), ...adviceFiles(shape.repo, advice)]));
 
   say("Validating");
   const written = await loadTask(folder.dir).catch((error) => {
@@ -132,6 +137,7 @@ async function makeTask(
     fixed_tests: found.fixed,
     excluded_tests: found.settings.exclude.filter((id) => !isUnselected(id, plan.ids)),
     ...(found.firstFailure && { first_failure: found.firstFailure }),
+    ...(advice.proved && { trap: advice.proved.sort }),
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
     notes: [...notesOn(commit, plan, shape, hasRealSpec), ...issueNotes, ...found.notes],
@@ -161,6 +167,7 @@ async function writeSpec(
   plan: Plan,
   found: Baselines,
   shape: Shape,
+  reach: Reach | undefined,
   model: string | undefined,
   signal: AbortSignal,
 ): Promise<Spec> {
@@ -172,7 +179,7 @@ async function writeSpec(
     tree: shape.repo,
     tests: { ids: own.length > 0 ? own : found.fixed, tree: withChanges(shape.repo, shape.overlay) },
     sites: await defaultSites(shape.repo, withChanges(shape.repo, plan.fix)),
-    reach: undefined,
+    reach,
   };
   const { text, metadata } = model
     ? await modelSpec(model, plan.ecosystem.name, sources, signal)

@@ -25,6 +25,8 @@ export interface Made {
   excluded_tests: string[];
   /** The first of those that fails, with its error, which may show that the environment lacks something. */
   first_failure?: string;
+  /** The sort of the false fix that was proved to quiet the public tests and fail the hidden ones. */
+  trap?: string;
   /** Files that the commit changes, and that the task has as they were before. */
   left_out_changes: string[];
   trim?: Record<"before" | "after", { files: number; bytes: number }>;
@@ -43,6 +45,9 @@ export function outcomeText(outcome: Outcome): string {
     ...(excluded.length > 0 ? [`Left out, as they fail both ways or are flaky: ${listed(excluded)}`] : []),
     ...(outcome.first_failure ? [`  ${outcome.first_failure}`] : []),
     ...(leftOut.length > 0 ? [`The commit's changes to these files stay out: ${listed(leftOut)}`] : []),
+    ...(outcome.trap
+      ? ["The distractor suggests a false fix that passes the public tests and fails the hidden ones."]
+      : []),
     ...(trim ? [`Trimmed the tree from ${size(trim.before)} to ${size(trim.after)}.`] : []),
     ...outcome.notes,
   ];

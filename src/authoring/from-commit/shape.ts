@@ -19,6 +19,8 @@ export interface Shape {
   hidden: string[];
   /** Whether a public test fails that the fix makes pass. */
   showsBug: boolean;
+  /** Those tests, if there are hidden ones too. */
+  symptom: string[];
 }
 
 /** The shape as far as it can be told with no run. `suite` are the test files that count. */
@@ -35,6 +37,7 @@ export function plainShape(plan: Plan, setup: Setup, suite: readonly string[]): 
     public: project.listSuite(wholeRepo, publicFiles),
     hidden,
     showsBug: !covert,
+    symptom: [],
   };
 }
 
@@ -63,11 +66,13 @@ export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines,
   };
   const repo = trimmed ? await trim(wholeRepo, keptFiles(plan, found, wholeRepo), holds) : wholeRepo;
   const fixedFiles = [...new Set(found.fixed.flatMap((id) => runnerFor(setup).fileOf(id) ?? paths))];
+  const symptom = publicRuns ? tally(passesOf(publicRuns.gold), publicRuns.before).failed : [];
   return {
     ...whole,
     repo,
+    symptom,
     hidden: !covert ? [] : changed.length > 0 ? changed : fixedFiles,
-    showsBug: !publicRuns || tally(passesOf(publicRuns.gold), publicRuns.before).failed.length > 0,
+    showsBug: !publicRuns || symptom.length > 0,
   };
 }
 

@@ -73,6 +73,18 @@ export function chooseEcosystem(versions: Versions, given: readonly string[]): C
   throw new TaskError(`its fix is in ${languages} (${listed(foreign, 3)}), and only these are supported: ${supported}`);
 }
 
+/** Chooses for one tree, by the language with the most source files. Throws a `TaskError` if it has none. */
+export function mainEcosystem(versions: Versions, given: readonly string[]): Chosen {
+  const paths = [...versions.after.keys()];
+  const size = ({ ecosystem, project }: Chosen) =>
+    paths.filter((path) => ecosystem.owns(path) && project.isSourceCode(path)).length;
+  const [best] = ECOSYSTEMS.filter(({ owns }) => paths.some(owns))
+    .map((ecosystem) => ({ ecosystem, project: ecosystem.open(versions, given) }))
+    .sort((a, b) => size(b) - size(a));
+  if (!best || size(best) === 0) throw new TaskError("it has no source code in a supported language");
+  return best;
+}
+
 function weigh(chosen: Chosen, changed: readonly string[]): Chosen & { fix: string[]; code: number; tested: boolean } {
   const { ecosystem, project } = chosen;
   const fix = changed.filter((path) => project.roleOf(path) === "source");

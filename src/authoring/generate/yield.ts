@@ -1,0 +1,69 @@
+import { groupBy } from "../../collections.js";
+import { printableLine } from "../../text.js";
+import { counted } from "../validate/check.js";
+import type { Origin } from "./candidate.js";
+import { DROPS, type DropReason } from "./drops.js";
+import type { Setting } from "./split.js";
+
+export interface GeneratedTask {
+  id: string;
+  origin: Origin;
+  bug_setting: Setting;
+  /** Whether it is covert, and one public test shows a symptom. */
+  symptom: boolean;
+  /** The sort of its proved trap. */
+  trap: string | null;
+  assurance: string | null;
+}
+
+/** What `--json` prints. It covers the earlier runs into the same folder too. */
+export type Yield = { schema_version: 1 } & (Generated | { ok: false; reason: string });
+
+export interface Generated {
+  ok: true;
+  dir: string;
+  commit: string;
+  /** How many tests pass with no bug, and how long the suite took. */
+  suite: { tests: number; seconds: number };
+  /** How many there are, and how many were tried. */
+  candidates: { total: number; tried: number };
+  tasks: GeneratedTask[];
+  dropped: Partial<Record<DropReason, number>>;
+  notes: string[];
+}
+
+const ORIGINS: Record<Origin, string> = {
+  mutation: "by a mutation",
+  past_fix: "by undoing a fix",
+  pair: "by a pair of bugs",
+  model: "by a model",
+};
+
+export function taskLine({ id, bug_setting, symptom, trap }: GeneratedTask): string {
+  return `${id}: ${bug_setting}${symptom ? ", with a symptom" : ""}${trap ? " and a proved trap" : ""}`;
+}
+
+export function yieldText(result: Yield): string {
+  if (!result.ok) return `No task can be made from it: ${result.reason}`;
+  const { dir, tasks, candidates, dropped, notes } = result;
+  const covert = tasks.filter(({ bug_setting }) => bug_setting === "covert");
+  const surface = covert.filter(({ symptom }) => symptom);
+  const origins = [...groupBy(tasks, ({ origin }) => origin)].map(
+    ([origin, each]) => `${each.length} ${ORIGINS[origin]}`,
+  );
+  const reasons = Object.entries(dropped).sort(([, a], [, b]) => b - a);
+  const lines = [
+    `${counted(tasks.length, "task")} in ${dir}, from ${candidates.tried} of ${counted(candidates.total, "candidate")}.`,
+    ...(tasks.length > 0
+      ? [
+          `Made: ${origins.join(", ")}.`,
+          `Covert: ${covert.length}. Of those with a symptom: ${surface.length}. Of those with a proved trap: ${surface.filter(({ trap }) => trap).length}.`,
+          "Nothing has checked that their specs settle their hidden tests.",
+        ]
+      : []),
+    ...notes,
+    ...(reasons.length > 0 ? ["", "Candidates were dropped because:"] : []),
+    ...reasons.map(([reason, count]) => `${String(count).padStart(6)}  ${DROPS[reason as DropReason]}`),
+  ];
+  return lines.map(printableLine).join("\n");
+}
