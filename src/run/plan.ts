@@ -66,7 +66,7 @@ export function hasDraftSpec(task: Task): boolean {
   return task.hidden.metadata.draft_spec === true;
 }
 
-function hasUncheckedSpec(task: Task): boolean {
+export function hasUncheckedSpec(task: Task): boolean {
   const source = task.hidden.metadata.spec_source as { fairness?: unknown } | null | undefined;
   return source !== undefined && source?.fairness !== "checked";
 }

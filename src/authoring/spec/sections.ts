@@ -35,6 +35,8 @@ export function sectionsOf(path: string, page: string): Section[] {
   for (let at = 0; at < lines.length; at++) {
     const [line = "", next = ""] = lines.slice(at, at + 2);
     if (marked && FENCE.test(line)) fenced = !fenced;
+    const isOverline = !marked && UNDERLINE.test(line) && next.trim() !== "" && lines[at + 2] === line;
+    if (isOverline) continue;
     const underlined =
       /^\S/.test(line) && !UNDERLINE.test(line) && UNDERLINE.test(next) && !(marked && /^[`~]/.test(next));
     const title = fenced ? undefined : (marked?.exec(line)?.[1] ?? (underlined ? line.trim() : undefined));

@@ -1,14 +1,11 @@
-import { z } from "zod";
 import { defaultSites, listSites, rootCauseCoverage, type Site } from "../../grading/root-cause.js";
 import type { GradingScope } from "../../grading/scope.js";
 import { MODULE } from "../../language/language.js";
-import { hasDraftSpec } from "../../run/plan.js";
+import { hasDraftSpec, hasUncheckedSpec } from "../../run/plan.js";
 import type { Task } from "../../task/task.js";
 import { sameFile, type Tree, withChanges } from "../../tree/tree.js";
 import { fixDescribedIn } from "../spec/issue.js";
 import { type Check, check, counted, listed } from "./check.js";
-
-const checkedSource = z.object({ fairness: z.literal("checked") });
 
 /** What can be told from the task's files alone. */
 export async function contentChecks(scope: GradingScope): Promise<Check[]> {
@@ -38,12 +35,10 @@ export function siteName({ file, symbol }: Site): string {
 
 function specCheck(task: Task): Check {
   const words = task.visible.spec.match(/\S+/g)?.length ?? 0;
-  const source = task.hidden.metadata.spec_source;
-  const isChecked = checkedSource.safeParse(source).success;
+  const isChecked = task.hidden.metadata.spec_source !== undefined && !hasUncheckedSpec(task);
   const doubts = [
     hasDraftSpec(task) && "spec.md is a draft: finish it, then remove metadata.draft_spec",
-    source !== undefined &&
-      !isChecked &&
+    hasUncheckedSpec(task) &&
       "its fairness is unchecked: see that it settles each deciding test, then set metadata.spec_source.fairness to checked",
   ].filter((doubt) => doubt !== false);
   const fine = `${counted(words, "word")}${isChecked ? ", marked as checked for fairness" : ""}`;
