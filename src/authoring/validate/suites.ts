@@ -33,16 +33,21 @@ export function calibrateAfter(
 /** The run with no change goes first, so that it is seen in a fresh container. `reference` sees the gold patch so. */
 export async function runSuites(bench: TestBench, repeats: number): Promise<TimedRuns> {
   const { scope } = bench;
+  // Later runs reuse compiled code and a sealed run doesn't, so its allowance goes by the slowest that is complete.
+  let goldSeconds = 0;
+  const timed = async (changes: Changes): Promise<SuiteRun> => {
+    const start = performance.now();
+    const run = await bench.runAll(changes, PLAIN);
+    if (!run.problem) goldSeconds = Math.max(goldSeconds, (performance.now() - start) / 1000);
+    return run;
+  };
   const repeat = async (changes: Changes): Promise<Repeated> => {
-    const runs: Repeated = [await bench.runAll(changes, PLAIN)];
+    const runs: Repeated = [await timed(changes)];
     // A suite that hangs would take its whole time limit again.
-    while (runs.length < repeats && !runs[0].problem) runs.push(await bench.runAll(changes, PLAIN));
+    while (runs.length < repeats && !runs[0].problem) runs.push(await timed(changes));
     return runs;
   };
-  const empty = await repeat(NO_CHANGE);
-  const start = performance.now();
-  const gold = await repeat(scope.gold);
-  const goldSeconds = (performance.now() - start) / 1000 / gold.length;
+  const [empty, gold] = [await repeat(NO_CHANGE), await repeat(scope.gold)];
   if (scope.task.hidden.overlay.size === 0 || gold[0].problem) {
     return { gold, empty, goldSeconds, publicGold: gold[0], publicEmpty: empty[0] };
   }
