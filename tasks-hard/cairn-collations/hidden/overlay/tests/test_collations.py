@@ -29,20 +29,20 @@ def test_a_lookup(indexes):
 
 @pytest.mark.parametrize("indexes", INDEXES)
 def test_an_exact_join(indexes):
-    sql = "SELECT b.id, v.id FROM badges b JOIN visits v ON v.login COLLATE BINARY = b.code ORDER BY 1"
+    sql = "SELECT b.id, v.id FROM badges b JOIN visits v ON v.login COLLATE BINARY = b.code ORDER BY b.id"
     assert site(indexes).query(sql) == [(1, 1), (2, 2), (3, 2)]
 
 
 @pytest.mark.parametrize("indexes", INDEXES)
 def test_an_exact_join_with_a_condition_that_ignores_case(indexes):
     sql = """SELECT v.id, b.id FROM visits v JOIN badges b ON b.code = v.login COLLATE BINARY
-             WHERE v.login = 'ADA' ORDER BY 2"""
+             WHERE v.login = 'ADA' ORDER BY b.id"""
     assert site(indexes).query(sql) == [(1, 1), (2, 2), (2, 3)]
 
 
 @pytest.mark.parametrize("indexes", INDEXES)
 def test_a_join_that_ignores_case_with_an_exact_condition(indexes):
-    sql = "SELECT v.id FROM badges b JOIN visits v ON v.login = b.code WHERE b.code = 'ada' ORDER BY 1"
+    sql = "SELECT v.id FROM badges b JOIN visits v ON v.login = b.code WHERE b.code = 'ada' ORDER BY v.id"
     assert values(site(indexes), sql) == [1, 2, 3]
 
 
