@@ -48,7 +48,7 @@ export async function pytestSetups(
         const mended = remedy(pytest, complaints, declared, roots[0] ?? "");
         return mended && setupFor(install, mended);
       },
-      lacksPackages: (complaints) => partial === true && complaints.includes("No module named"),
+      lacksPackages: (complaints) => partial === true && /No module named|ModuleNotFoundError/.test(complaints),
     };
   };
   const first = firstSetup(tree, config.settings.addopts, declared);
