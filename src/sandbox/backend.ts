@@ -61,8 +61,13 @@ export interface Recipe {
 }
 
 export interface Image {
+  /** Its engine's name for it: the digest of its settings, or in containerd's store that of its manifest or index. */
   readonly id: string;
   readonly reference: string;
+  /** The digests of its unpacked layers. Unlike the id, they are the same in every engine and registry. */
+  readonly layers: readonly string[];
+  readonly os: string;
+  readonly architecture: string;
   readonly labels: Readonly<Record<string, string>>;
   readonly env: Readonly<Record<string, string>>;
   readonly volumes: readonly string[];
@@ -86,10 +91,12 @@ interface ImageConfig {
   OnBuild?: string[] | null;
 }
 
-export function imageFromConfig(id: string, reference: string, config: ImageConfig | undefined): Image {
+export function imageFromConfig(
+  identity: Pick<Image, "id" | "reference" | "layers" | "os" | "architecture">,
+  config: ImageConfig | undefined,
+): Image {
   return {
-    id,
-    reference,
+    ...identity,
     labels: config?.Labels ?? {},
     env: Object.fromEntries(
       (config?.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.replace(/^[^=]*=?/, "")]),

@@ -41,10 +41,12 @@ export class DockerImages implements ImageStore {
 
   async find(reference: string): Promise<Image | undefined> {
     try {
-      const { Id, Config, Created } = await this.engine.call(`inspect ${reference}`, (abortSignal) =>
-        this.engine.docker.getImage(reference).inspect({ abortSignal } as object),
+      const { Id, Config, Created, RootFS, Os, Architecture } = await this.engine.call(
+        `inspect ${reference}`,
+        (abortSignal) => this.engine.docker.getImage(reference).inspect({ abortSignal } as object),
       );
-      return { ...imageFromConfig(Id, reference, Config), createdMs: Date.parse(Created) || undefined };
+      const identity = { id: Id, reference, layers: RootFS.Layers ?? [], os: Os, architecture: Architecture };
+      return { ...imageFromConfig(identity, Config), createdMs: Date.parse(Created) || undefined };
     } catch (error) {
       if (statusOf(error) === 404) return undefined;
       if (statusOf(error) === 400) throw new TaskError(engineMessage(error));

@@ -29,9 +29,12 @@ export async function readPushedImage(
       manifest = manifestSchema.parse(JSON.parse(`${await read(`manifests/${manifest.manifests[0].digest}`)}`));
     }
     const id = manifest.config.digest;
-    const { config } = JSON.parse(`${await read(`blobs/${id}`)}`);
+    const { config, rootfs, os, architecture } = JSON.parse(`${await read(`blobs/${id}`)}`);
     const byDigest = `${repository}@sha256:${sha256(top)}`;
-    return { image: imageFromConfig(id, byDigest, config), byDigest };
+    return {
+      image: imageFromConfig({ id, reference: byDigest, layers: rootfs.diff_ids ?? [], os, architecture }, config),
+      byDigest,
+    };
   } catch (error) {
     const cause = error instanceof Error && error.cause ? error.cause : error;
     const Kind = error instanceof TaskError ? TaskError : InfrastructureError;
