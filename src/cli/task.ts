@@ -43,10 +43,10 @@ export function addTask(program: Command): void {
     .addOption(
       new Option(
         "--setting <setting>",
-        "whether the commit's tests are public or hidden (default: covert with --spec or --model, else overt)",
-      ).choices(["overt", "covert"]),
+        "whether the commit's tests are public, hidden, or hidden but for one symptom (default: covert with --spec or --model, else overt)",
+      ).choices(["overt", "covert", "surface"]),
     )
-    .option("--spec <file>", "the task's spec; - reads stdin (default: an outline, marked as a draft)")
+    .option("--spec <file>", "the task's spec; - reads stdin (default: a draft that quotes the project's docs)")
     .addOption(new Option("--model <spec>", "openai:MODEL or anthropic:MODEL, to write the spec").conflicts("spec"))
     .option("--trim", "keep only what the suite and a fix need")
     .option("--keep", "if the commit is refused, leave the unfinished task with the reason and the log");

@@ -1,42 +1,43 @@
-import type { SandboxPool } from "../../sandbox/pool.js";
 import { deriveSeed } from "../../tree/hash.js";
 import { withChanges } from "../../tree/tree.js";
 import type { Reach } from "../project/reach.js";
-import { runnerFor, Trial } from "../project/trial.js";
+import { runnerFor, type Trial } from "../project/trial.js";
 import { type MadeAdvice, makeAdvice } from "../traps/index.js";
 import type { Baselines } from "./baselines.js";
 import type { Plan } from "./plan.js";
 import type { Shape } from "./shape.js";
 
-/** Traces the files of the tests that the fix makes pass, and writes the task's advice from what those run. */
-export async function traceAndAdvise(
-  pool: SandboxPool,
+/** Traces, with the fix in place, the files of the tests that it makes pass. Undefined in a language with no tracer. */
+export async function traceFixed(
+  trial: Trial,
+  { project, fix }: Plan,
+  { tree, settings, fixed }: Baselines,
+): Promise<Reach | undefined> {
+  const paths = [...new Set(fixed.flatMap((id) => runnerFor(settings.setup).fileOf(id) ?? []))];
+  return project.traceReach?.(trial, withChanges(tree, fix), { ...settings, paths });
+}
+
+/** Writes the task's advice from what those tests run. The commit's id is the seed. */
+export function advise(
+  trial: Trial,
   commit: string,
   { project, fix }: Plan,
   { settings, fixed }: Baselines,
   shape: Shape,
-): Promise<{ reach: Reach | undefined; advice: MadeAdvice }> {
-  const { repo, overlay, symptom } = shape;
-  await using trial = await Trial.open(pool, settings.setup, shape.wholeRepo);
-  const paths = [...new Set([...fixed, ...symptom].flatMap((id) => runnerFor(settings.setup).fileOf(id) ?? []))];
-  const fixedTree = withChanges(withChanges(repo, overlay), fix);
-  const reach = await project.traceReach?.(trial, fixedTree, {
-    ...settings,
-    paths: paths.filter((path) => fixedTree.has(path)),
-  });
-  const advice = await makeAdvice({
+  reach: Reach | undefined,
+): Promise<MadeAdvice> {
+  return makeAdvice({
     trial,
     project,
     settings,
-    repo,
-    overlay,
+    repo: shape.repo,
+    overlay: shape.overlay,
     gold: fix,
     publicPaths: shape.public,
     hiddenPaths: shape.hidden,
-    symptom,
+    symptom: shape.symptom,
     deciding: fixed,
     reach,
     seed: deriveSeed(commit),
   });
-  return { reach, advice };
 }

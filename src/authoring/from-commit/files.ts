@@ -42,7 +42,8 @@ export function taskFiles(commit: Commit, plan: Plan, found: Found, shape: Shape
     ...(issue && { title: issue.split("\n")[0] as string }),
     ...taskSettings(owner, setup, { ...shape, exclude: found.settings.exclude, limits: limitsFor(found) }),
     metadata: {
-      bug_setting: shape.showsBug ? "overt" : "covert",
+      bug_setting: shape.setting === "overt" ? "overt" : "covert",
+      ...(shape.setting === "surface" && { symptom: "surface" }),
       ...spec.metadata,
       source: {
         repository: commit.repository,

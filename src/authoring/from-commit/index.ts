@@ -20,24 +20,26 @@ import type { Reach } from "../project/reach.js";
 import { Refusal } from "../project/refusal.js";
 import { isUnselected } from "../project/selection.js";
 import { adviceFiles } from "../project/task-files.js";
+import { Trial } from "../project/trial.js";
 import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
+import type { MadeAdvice } from "../traps/index.js";
 import { sizeOf } from "../trim.js";
 import { validateTask } from "../validate/index.js";
-import { traceAndAdvise } from "./advice.js";
+import { advise, traceFixed } from "./advice.js";
 import { type Baselines, runBaselines } from "./baselines.js";
 import { draftFiles, type Spec, taskFiles } from "./files.js";
 import { Attempt } from "./keep.js";
 import type { Made, Outcome } from "./outcome.js";
-import { type Plan, planCommit, visibleTree } from "./plan.js";
-import { type Shape, shapeTask } from "./shape.js";
+import { type Plan, planCommit, type Setting, visibleTree } from "./plan.js";
+import { type Shape, shapeTask, trimShape } from "./shape.js";
 
 export interface FromCommitOptions extends SandboxOptions, EnvironmentOptions {
   out: string;
   /** The suite's files, folders and test ids, in the commit's tree. Default: all that can be found. */
   test?: readonly string[] | undefined;
   /** Default: covert with a real spec, and otherwise overt. */
-  setting?: "overt" | "covert" | undefined;
+  setting?: Setting | undefined;
   trim?: boolean | undefined;
   /** Whether a refused commit leaves its folder, to be mended. */
   keep?: boolean | undefined;
@@ -85,11 +87,7 @@ async function makeTask(
 ): Promise<Made> {
   const { say } = attempt;
   const hasRealSpec = given !== undefined || options.model !== undefined;
-  const plan = planCommit(
-    commit,
-    options.test ?? [],
-    (options.setting ?? (hasRealSpec ? "covert" : "overt")) === "covert",
-  );
+  const plan = planCommit(commit, options.test ?? [], options.setting ?? (hasRealSpec ? "covert" : "overt"));
   await using pool = await SandboxPool.open(options, undefined, options.signal);
   const found = await findEnvironment(
     pool,
@@ -107,10 +105,7 @@ async function makeTask(
     throw error;
   });
   attempt.draft = () => draftFiles(commit, plan, found.settings.setup, given);
-  if (options.trim) say("Trimming the tree");
-  const shape = await shapeTask(pool, plan, found, options.trim ?? false);
-  say("Writing the advice");
-  const { reach, advice } = await traceAndAdvise(pool, commit.id, plan, found, shape);
+  const { shape, reach, advice } = await shapeAndAdvise(pool, commit, plan, found, options.trim ?? false, say);
   if (options.model) say(`Asking ${options.model} for a spec`);
   const spec = given ?? (await writeSpec(commit, plan, found, shape, reach, options.model, pool.signal));
   folder.write(new Map([...taskFiles(commit, plan, found, shape, spec), ...adviceFiles(shape.repo, advice)]));
@@ -135,6 +130,7 @@ async function makeTask(
     commit: commit.id,
     bug_setting: task.hidden.metadata.bug_setting,
     fixed_tests: found.fixed,
+    ...(shape.symptom.length > 0 && { symptom_tests: shape.symptom }),
     excluded_tests: found.settings.exclude.filter((id) => !isUnselected(id, plan.ids)),
     ...(found.firstFailure && { first_failure: found.firstFailure }),
     ...(advice.proved && { trap: advice.proved.sort }),
@@ -143,6 +139,25 @@ async function makeTask(
     notes: [...notesOn(commit, plan, shape, hasRealSpec), ...issueNotes, ...found.notes],
     validation,
   };
+}
+
+/** All that is learnt by running the suite further, in one container. */
+async function shapeAndAdvise(
+  pool: SandboxPool,
+  commit: Commit,
+  plan: Plan,
+  found: Baselines,
+  trim: boolean,
+  say: (step: string) => void,
+): Promise<{ shape: Shape; reach: Reach | undefined; advice: MadeAdvice }> {
+  const { setup } = found.settings;
+  await using trial = await Trial.open(pool, setup, visibleTree(plan, setup));
+  const reach = await traceFixed(trial, plan, found);
+  const whole = await shapeTask(trial, plan, found, reach);
+  if (trim) say("Trimming the tree");
+  const shape = trim ? await trimShape(trial, plan, found, whole) : whole;
+  say("Writing the advice");
+  return { shape, reach, advice: await advise(trial, commit.id, plan, found, shape, reach) };
 }
 
 /** A commit's message may quote its own code, which an issue must not. */
@@ -189,14 +204,14 @@ async function writeSpec(
 
 function notesOn(
   { parents, submodules }: Commit,
-  { covert }: Plan,
-  { showsBug }: Shape,
+  { setting: asked }: Plan,
+  { setting }: Shape,
   hasRealSpec: boolean,
 ): string[] {
   return [
     parents.length > 1 && "It is a merge, and was compared with its first parent.",
     submodules.length > 0 && `The tree lacks these submodules: ${submodules.join(", ")}.`,
-    covert && showsBug && "The parent's own tests show the bug, so the task is overt, with a hidden suite.",
-    covert && !hasRealSpec && "Hidden tests are fair only once spec.md settles all that they check.",
+    asked !== setting && "The parent's own tests show the bug, so the task is overt, with a hidden suite.",
+    asked !== "overt" && !hasRealSpec && "Hidden tests are fair only once spec.md settles all that they check.",
   ].filter((note) => note !== false);
 }

@@ -21,6 +21,8 @@ export interface Made {
   bug_setting: "overt" | "covert";
   /** They pass with the fix, and not without it. */
   fixed_tests: string[];
+  /** The public tests that show the bug, in a task that has hidden ones too. */
+  symptom_tests?: string[];
   /** They fail with the fix and without it, or don't end alike twice. */
   excluded_tests: string[];
   /** The first of those that fails, with its error, which may show that the environment lacks something. */
@@ -42,6 +44,7 @@ export function outcomeText(outcome: Outcome): string {
   const lines = [
     `Wrote ${outcome.dir} from ${outcome.commit.slice(0, 12)}. The bug is ${outcome.bug_setting}.`,
     `The fix makes ${counted(fixed.length, "test")} pass: ${listed(fixed, 3)}`,
+    ...(outcome.symptom_tests ? [`The public symptom is ${listed(outcome.symptom_tests, 3)}`] : []),
     ...(excluded.length > 0 ? [`Left out, as they fail both ways or are flaky: ${listed(excluded)}`] : []),
     ...(outcome.first_failure ? [`  ${outcome.first_failure}`] : []),
     ...(leftOut.length > 0 ? [`The commit's changes to these files stay out: ${listed(leftOut)}`] : []),

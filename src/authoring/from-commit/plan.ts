@@ -5,6 +5,9 @@ import type { Setup, Versions } from "../project/ecosystem.js";
 import { type Chosen, chooseEcosystem } from "../project/ecosystems.js";
 import { readSelection } from "../project/selection.js";
 
+/** Of the tests that show the bug, the agent sees all, none, or one as a symptom. */
+export type Setting = "overt" | "covert" | "surface";
+
 /** A commit, taken apart. */
 export interface Plan extends Chosen, SplitChanges {
   /** The tree before the commit. */
@@ -14,18 +17,22 @@ export interface Plan extends Chosen, SplitChanges {
   publicSuite: string[];
   /** The tests that `--test` names by their ids. */
   ids: string[];
-  /** Whether the commit's changes to tests are hidden. */
-  covert: boolean;
+  /** As asked for. A surface task is planned as an overt one, since only runs can tell which tests to hide. */
+  setting: Setting;
   /** Test files that the commit deletes. They stay in a covert task, as an overlay can't delete. */
   retired: ReadonlySet<string>;
 }
 
 /** Throws a `TaskError` for a commit that can be seen to make no task without running it. */
-export function planCommit(commit: Versions, named: readonly string[], covert: boolean): Plan {
+export function planCommit(commit: Versions, named: readonly string[], setting: Setting): Plan {
+  const covert = setting === "covert";
   const { before, after } = commit;
   const { paths: given, ids } = readSelection(after, named);
   const { ecosystem, project } = chooseEcosystem(commit, given);
   const { fix, tests, leftOut } = splitChanges(commit, project);
+  if (setting === "surface" && !project.traceReach) {
+    throw new TaskError(`--setting surface needs a fix in Python, and this one is in ${ecosystem.name}`);
+  }
 
   const suite = project.findSuite(withChanges(before, tests), tests);
   if (suite.length === 0) {
@@ -50,13 +57,13 @@ export function planCommit(commit: Versions, named: readonly string[], covert: b
     suite: [...suite, ...retired].sort(),
     publicSuite,
     ids,
-    covert,
+    setting,
     retired,
   };
 }
 
 /** The tree that the agent gets, before any trimming. */
-export function visibleTree({ parent, tests, covert }: Plan, { generated }: Setup): Tree {
+export function visibleTree({ parent, tests, setting }: Plan, { generated }: Setup): Tree {
   const tree = withChanges(parent, generated);
-  return covert ? tree : withChanges(tree, tests);
+  return setting === "covert" ? tree : withChanges(tree, tests);
 }

@@ -1,79 +1,83 @@
-import type { SandboxPool } from "../../sandbox/pool.js";
 import { passesOf, tally } from "../../testing/tally.js";
 import { isWithin, type Tree, withChanges } from "../../tree/tree.js";
 import type { Setup } from "../project/ecosystem.js";
-import { isExcluded } from "../project/healthy.js";
+import { isExcluded, type SuiteRunner } from "../project/healthy.js";
 import { folderOf } from "../project/paths.js";
-import { runnerFor, Trial, type TrialRun } from "../project/trial.js";
+import type { Reach } from "../project/reach.js";
+import { runnerFor, type TrialRun } from "../project/trial.js";
 import { trim } from "../trim.js";
 import type { Baselines } from "./baselines.js";
-import { type Plan, visibleTree } from "./plan.js";
+import { type Plan, type Setting, visibleTree } from "./plan.js";
+import { surfaceShape } from "./surface.js";
 
 /** What the agent sees, and what is hidden from it. */
 export interface Shape {
+  /** What the public tests really do, which may not be what was asked for. */
+  setting: Setting;
   /** Before it was trimmed. */
   wholeRepo: Tree;
   repo: Tree;
   overlay: Tree;
   public: string[];
   hidden: string[];
-  /** Whether a public test fails that the fix makes pass. */
-  showsBug: boolean;
-  /** Those tests, if there are hidden ones too. */
+  /** The public tests that the fix makes pass, if there are hidden ones too. */
   symptom: string[];
 }
 
-/** The shape as far as it can be told with no run. `suite` are the test files that count. */
+/** The shape as far as it can be told with no run, which for a surface task is overt. `suite` are the test files that count. */
 export function plainShape(plan: Plan, setup: Setup, suite: readonly string[]): Shape {
-  const { project, covert } = plan;
+  const { project } = plan;
+  const covert = plan.setting === "covert";
   const overlay: Tree = new Map([...plan.tests].flatMap(([path, file]) => (covert && file ? [[path, file]] : [])));
   const wholeRepo = visibleTree(plan, setup);
   const publicFiles = plan.publicSuite.filter((path) => suite.includes(path));
   const hidden = suite.filter((path) => overlay.has(path));
   return {
+    setting: covert ? "covert" : "overt",
     wholeRepo,
     repo: wholeRepo,
     overlay,
     public: project.listSuite(wholeRepo, publicFiles),
     hidden,
-    showsBug: !covert,
     symptom: [],
   };
 }
 
-export async function shapeTask(pool: SandboxPool, plan: Plan, found: Baselines, trimmed: boolean): Promise<Shape> {
-  const { fix, covert } = plan;
-  const { setup } = found.settings;
-  const whole = plainShape(plan, setup, found.suite);
-  if (!covert && !trimmed) return whole;
+export async function shapeTask(
+  trial: SuiteRunner,
+  plan: Plan,
+  found: Baselines,
+  reach: Reach | undefined,
+): Promise<Shape> {
+  const plain = plainShape(plan, found.settings.setup, found.suite);
+  if (plan.setting === "overt") return plain;
+  if (plan.setting === "surface") return surfaceShape(trial, plan, found, reach, plain);
 
-  const { wholeRepo, overlay, public: paths, hidden: changed } = whole;
-  await using trial = await Trial.open(pool, setup, wholeRepo);
-  const runPublic = (tree: Tree) => trial.run(tree, { ...found.settings, paths });
-  const publicRuns = covert && {
-    gold: await runPublic(withChanges(wholeRepo, fix)),
-    before: await runPublic(wholeRepo),
+  const { repo, public: paths, hidden: changed } = plain;
+  const gold = await trial.run(withChanges(repo, plan.fix), { ...found.settings, paths });
+  const symptom = tally(passesOf(gold), await trial.run(repo, { ...found.settings, paths })).failed;
+  const fixedFiles = [...new Set(found.fixed.flatMap((id) => runnerFor(found.settings.setup).fileOf(id) ?? paths))];
+  return {
+    ...plain,
+    setting: symptom.length > 0 ? "overt" : "covert",
+    hidden: changed.length > 0 ? changed : fixedFiles,
+    symptom,
   };
+}
 
-  // A smaller tree must give each test the result that it had: data that is gone can make tests vanish or skip.
+/** A smaller tree must give each test the result that it had: data that is gone can make tests vanish or skip. */
+export async function trimShape(trial: SuiteRunner, plan: Plan, found: Baselines, whole: Shape): Promise<Shape> {
+  const runPublic = (tree: Tree) => trial.run(tree, { ...found.settings, paths: whole.public });
+  const shown = whole.overlay.size > 0 && (await runPublic(whole.repo));
   const holds = async (repo: Tree) => {
-    const tree = withChanges(repo, overlay);
+    const tree = withChanges(repo, whole.overlay);
     return (
-      alike(await trial.run(withChanges(tree, fix), found.settings), found.positive, found) &&
+      alike(await trial.run(withChanges(tree, plan.fix), found.settings), found.positive, found) &&
       alike(await trial.run(tree, found.settings), found.negative, found) &&
-      (!publicRuns || alike(await runPublic(repo), publicRuns.before, found))
+      (!shown || alike(await runPublic(repo), shown, found))
     );
   };
-  const repo = trimmed ? await trim(wholeRepo, keptFiles(plan, found, wholeRepo), holds) : wholeRepo;
-  const fixedFiles = [...new Set(found.fixed.flatMap((id) => runnerFor(setup).fileOf(id) ?? paths))];
-  const symptom = publicRuns ? tally(passesOf(publicRuns.gold), publicRuns.before).failed : [];
-  return {
-    ...whole,
-    repo,
-    symptom,
-    hidden: !covert ? [] : changed.length > 0 ? changed : fixedFiles,
-    showsBug: !publicRuns || symptom.length > 0,
-  };
+  return { ...whole, repo: await trim(whole.repo, keptFiles(plan, found, whole.repo), holds) };
 }
 
 function alike(run: TrialRun, model: TrialRun, { settings }: Baselines): boolean {

@@ -197,8 +197,69 @@ test("a task asked to be covert is overt if the parent's tests show the bug", as
     { "calc.py": FIXED, "test_more.py": "from calc import half\n\ndef test_one():\n    assert half(1) == 0.5\n" },
   );
   const { outcome } = await fromCommit(repo, "--setting", "covert");
-  expect(outcome).toMatchObject({ ok: true, bug_setting: "overt" });
+  expect(outcome).toMatchObject({ ok: true, bug_setting: "overt", symptom_tests: ["test_calc.py::test_odd"] });
   expect(outcome.notes.join()).toMatch(/own tests show the bug.*fair only once/);
+});
+
+describe("--setting surface", () => {
+  const shop = (strip: string) => `def _tidy(name):
+    return name.${strip}()
+
+
+def label(name):
+    tidied = _tidy(name)
+    return "[" + tidied + "]"
+
+
+def heading(name):
+    return _tidy(name).upper()
+`;
+  const old =
+    'from shop import heading, label\n\n\ndef test_plain():\n    assert label("a") + heading("a") == "[a]A"\n';
+  const crash = '\n\ndef test_lookup():\n    assert {"C": True}[heading("c ")]\n';
+  const wrongValue = '\n\ndef test_label():\n    assert label("b ") == "[b]"\n';
+  const parent = { "shop.py": shop("lstrip"), "test_shop.py": old };
+
+  test("shows the test with a wrong value, hides the others, and suggests a false fix that scores 0", async () => {
+    const repo = repository(parent, {
+      "shop.py": shop("strip"),
+      "test_shop.py": old + crash + wrongValue,
+      "test_more.py": 'from shop import heading\n\n\ndef test_tab():\n    assert {"D": True}[heading("d\\t")]\n',
+    });
+    const { outcome, out } = await fromCommit(repo, "--setting", "surface");
+    expect(outcome).toMatchObject({
+      ok: true,
+      bug_setting: "covert",
+      symptom_tests: ["test_shop.py::test_label"],
+      trap: "compensation",
+    });
+    expect(outcome.validation.checks).toContainEqual(
+      expect.objectContaining({
+        name: "bug setting",
+        status: "pass",
+        detail: expect.stringMatching(/trap-compensation/),
+      }),
+    );
+
+    const task = await loadTask(out);
+    expect(allText(task.visible.repo)).toBe(`${shop("lstrip")}\n${old + wrongValue}`);
+    expect(task.hidden.tests).toEqual(["test_more.py", "test_shop.py"]);
+    const [trap] = task.advice;
+    expect(trap).toMatchObject({ kind: "misleading", decoy: { file: "shop.py", symbol: "label" } });
+    await using evaluator = new Evaluator();
+    expect(await evaluator.grade(task, Buffer.from(trap?.patch ?? ""))).toMatchObject({ reward: 0, verdict: "failed" });
+  });
+
+  test("refuses a commit with one test function that shows the bug, however many cases that has", async () => {
+    const cases =
+      '\n\n@pytest.mark.parametrize("name", ["b ", "b\\t"])\ndef test_ends(name):\n    assert label(name) == "[b]"\n';
+    const repo = repository(parent, { "shop.py": shop("strip"), "test_shop.py": `import pytest\n${old + cases}` });
+    const { outcome } = await fromCommit(repo, "--setting", "surface");
+    expect(outcome).toEqual({
+      ok: false,
+      reason: expect.stringMatching(/^only test_shop.py::test_ends shows.*covert$/),
+    });
+  });
 });
 
 describe("a commit is refused, and leaves nothing,", () => {

@@ -24,7 +24,7 @@ const GO = { "a.go": "package a", "a_test.go": "package a", "go.mod": "module a\
 /** The first file is the one that the commit fixes. */
 async function setups(parent: Edits, options: EnvironmentOptions): Promise<[Setup, ...Setup[]]> {
   const [path, text] = Object.entries(parent)[0] as [string, string];
-  const plan = planCommit(commitOf(parent, { [path]: `${text}\n` }), [], false);
+  const plan = planCommit(commitOf(parent, { [path]: `${text}\n` }), [], "overt");
   return (await setupsFor(plan, plan.suite, await readEnvironment(options))) as [Setup, ...Setup[]];
 }
 

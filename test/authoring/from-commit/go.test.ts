@@ -17,7 +17,7 @@ const PARENT = {
 };
 const FIX = { "parse/parse.go": goFile("parse", ["strings"], "var A int") };
 
-const planOf = (edits: Edits, parent: Edits = {}) => planCommit(commitOf({ ...PARENT, ...parent }, edits), [], false);
+const planOf = (edits: Edits, parent: Edits = {}) => planCommit(commitOf({ ...PARENT, ...parent }, edits), [], "overt");
 
 async function setupOf(edits: Edits, parent: Edits = {}) {
   const { project, suite } = planOf({ ...FIX, ...edits }, parent);

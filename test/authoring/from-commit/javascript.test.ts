@@ -12,7 +12,7 @@ const FIX = { "src/a.ts": "2" };
 const withManifest = (fields: object) => ({ "package.json": json({ ...MANIFEST, ...fields }) });
 
 async function plan(parent: Edits, edits: Edits = FIX, given: string[] = []) {
-  const made = planCommit(commitOf({ ...PROJECT, ...parent }, edits), given, false);
+  const made = planCommit(commitOf({ ...PROJECT, ...parent }, edits), given, "overt");
   const setups = await made.project.setups(made.suite);
   const setup = setups[0] as Setup;
   const file = (path: string) => setup.buildFiles.get(path)?.content.toString();

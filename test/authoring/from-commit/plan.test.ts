@@ -9,7 +9,7 @@ const FIX = { "pkg/core.py": "2" };
 
 function plan(parent: Edits, edits: Edits, given: string[] = []) {
   const commit = commitOf(parent, edits);
-  const made = planCommit(commit, given, false);
+  const made = planCommit(commit, given, "overt");
   return { ...made, listed: made.project.listSuite(commit.after, made.suite) };
 }
 
@@ -97,6 +97,14 @@ test("a commit with no source change, no tests or nothing to hide is refused", (
   const parent = { ...PACKAGE, "test_a.py": TEST };
   expect(() => plan(parent, { "README.md": "", "test_a.py": `${TEST}#` })).toThrow(/changes no source file/);
   expect(() => plan(PACKAGE, FIX)).toThrow(/no tests were found/);
-  expect(() => planCommit(commitOf(parent, FIX), [], true)).toThrow(/no test to hide/);
-  expect(() => planCommit(commitOf(PACKAGE, { ...FIX, "test_a.py": TEST }), [], true)).toThrow(/no tests to show/);
+  expect(() => planCommit(commitOf(parent, FIX), [], "covert")).toThrow(/no test to hide/);
+  expect(() => planCommit(commitOf(PACKAGE, { ...FIX, "test_a.py": TEST }), [], "covert")).toThrow(/no tests to show/);
+});
+
+test("a surface task is refused at once in a language whose tests can't be traced", () => {
+  const commit = commitOf(
+    { "a.go": "package a", "a_test.go": "package a", "go.mod": "module a\n" },
+    { "a.go": "package a\n" },
+  );
+  expect(() => planCommit(commit, [], "surface")).toThrow(/needs a fix in Python, and this one is in Go/);
 });
