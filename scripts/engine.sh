@@ -7,6 +7,8 @@
 #   engine.sh bootstrap   import a Debian base image into the engine at DOCKER_HOST, without a registry
 #
 # TRAP_ORCHESTRATE_ENGINE names the engine, so that several can run side by side.
+# TRAP_ORCHESTRATE_ENGINE_FROM=trixie takes the engine from that release of Debian, and doesn't install it.
+# TRAP_ORCHESTRATE_ENGINE_STORE=containerd keeps its images in the containerd image store.
 set -euo pipefail
 source "$(dirname "$0")/apt.sh"
 
@@ -24,10 +26,11 @@ start() {
   if ! answers; then
     need dockerd docker.io
     need runsc runsc || say "gVisor could not be installed, so --runtime runsc won't work."
+    [ -z "${TRAP_ORCHESTRATE_ENGINE_FROM:-}" ] || use_release "$TRAP_ORCHESTRATE_ENGINE_FROM"
     say "Starting a private Docker engine at $host (stop it with scripts/engine.sh stop)."
     # Process ids that outlived their engine would keep a new one from starting.
     running || rm -f "$run/docker.pid" "$run/exec/containerd/containerd.pid"
-    echo '{"runtimes": {"runsc": {"path": "/usr/bin/runsc", "runtimeArgs": ["--network=none"]}}}' >"$run/daemon.json"
+    settings >"$run/daemon.json"
     setsid dockerd --config-file "$run/daemon.json" --host "$host" --data-root "$data" --exec-root "$run/exec" \
       --pidfile "$run/docker.pid" --cgroup-parent "$(cgroup_parent)" \
       --containerd-namespace "$name" --containerd-plugins-namespace "$name-plugins" \
@@ -42,6 +45,39 @@ start() {
   fi
   echo "$host"
 }
+
+settings() {
+  local features=
+  [ "${TRAP_ORCHESTRATE_ENGINE_STORE:-}" != containerd ] || features='"containerd-snapshotter": true'
+  echo '{"runtimes": {"runsc": {"path": "/usr/bin/runsc", "runtimeArgs": ["--network=none"]}}, "features": {'"$features"'}}'
+}
+
+# Unpacks a release's dockerd and containerd, and puts them first on PATH. Its runc would need a newer C library.
+use_release() {
+  local programs=/var/cache/trap-orchestrate-engine/$1
+  if [ ! -d "$programs" ]; then
+    say "Unpacking the Docker engine of Debian $1."
+    mkdir -p "$(dirname "$programs")"
+    (
+      work=$(mktemp -d "$programs.XXXXXX")
+      trap 'rm -rf "$work"' EXIT
+      cd "$work"
+      mkdir -p lists/partial
+      apt-get update -qq
+      echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_mirror) $1 main" >sources.list
+      own=(-qq -o "Dir::Etc::SourceList=$work/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::Cache=$work"
+        -o "Dir::State::Lists=$work/lists" -o Acquire::Languages=none -o APT::Sandbox::User=root)
+      apt-get "${own[@]}" update
+      apt-get "${own[@]}" download docker.io containerd
+      for package in *.deb; do dpkg-deb -x "$package" unpacked; done
+      # Another engine may have unpacked them meanwhile.
+      mv -T unpacked "$programs" || [ -d "$programs" ]
+    ) >&2
+  fi
+  PATH=$programs/usr/sbin:$programs/usr/bin:$PATH
+}
+
+debian_mirror() { apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | sed -n 1p; }
 
 # Docker uses systemd's cgroup driver, which wants a slice, where systemd manages cgroup v2.
 cgroup_parent() {
@@ -61,7 +97,7 @@ bootstrap() {
   need mmdebstrap mmdebstrap
   say "Building a Debian base image from this machine's package sources."
   local mirror
-  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Origin: Debian' 'Label: Debian' | head -n 1)
+  mirror=$(debian_mirror)
   archive=$(mktemp --suffix .tar)
   trap 'rm -f "$archive"' EXIT
   mkdir -p /usr/local/share/ca-certificates
