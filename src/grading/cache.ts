@@ -34,7 +34,7 @@ export async function storeMeasured(key: readonly unknown[], measured: object): 
 
 /** The task, and all else that decides how its code runs. */
 export function taskKey({ hash }: Task, { image, pool }: Environment): unknown[] {
-  return [hash, image.id, pool.options.backend ?? "docker", pool.options.runtime];
+  return [hash, image.contentId, pool.options.backend ?? "docker", pool.options.runtime];
 }
 
 function pathFor(key: readonly unknown[]): Promise<string> {

@@ -1,5 +1,6 @@
 import { compareText } from "../collections.js";
 import type { Evaluation } from "../grading/evaluation.js";
+import { withOneIdForEachImage } from "../store/images.js";
 import type { Manifest } from "../store/manifest.js";
 import type { StoredRun } from "../store/read.js";
 import { shown, tasksToRank } from "./comparable.js";
@@ -39,12 +40,14 @@ export function mergeRuns(given: readonly StoredRun[], onlyShared = false): Merg
   );
   const { tasks, leftOut } = tasksToRank(runs, onlyShared);
   const taskIds = new Set(tasks.map(({ id }) => id));
-  const rows = agentRows(runs.flatMap(({ manifest }) => manifest.agents));
+  const stored = runs.flatMap(({ manifest }) => manifest.agents);
+  const comparable = withOneIdForEachImage(stored);
+  const rows = agentRows(stored.map(comparable));
   const entries = new Map<string, Entry>();
   const scoredIn = new Set<string>();
   for (const { dir, manifest, results } of runs) {
     const evaluations = new Map(results.map(({ planned, evaluation }) => [planned.id, evaluation]));
-    const own = new Map(manifest.agents.map((agent) => [agent.name, rows.get(identity(agent))]));
+    const own = new Map(manifest.agents.map((agent) => [agent.name, rows.get(identity(comparable(agent)))]));
     for (const { id, task, agent, distractor, attempt } of manifest.episodes) {
       const row = own.get(agent);
       if (!row || !taskIds.has(task)) continue;

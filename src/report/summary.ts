@@ -22,7 +22,7 @@ export function summarize(runs: readonly StoredRun[], merged: Merged = mergeRuns
     ...(titles.length > 0 && { title: titles.join(", ") }),
     versions: [...new Set(runs.flatMap(({ manifest }) => manifest.versions.trap_orchestrate ?? []))].sort(),
     conditions: { ...conditions, distractors: conditions.distractors.toSorted() },
-    tasks: merged.tasks.map(({ limits: _, image_id: __, ...task }) => task),
+    tasks: merged.tasks.map(({ limits: _, image_id: __, image_content: ___, ...task }) => task),
     ...(merged.leftOut.length > 0 && { tasks_left_out: merged.leftOut }),
     agents: rows.map(({ agent, control, ...figures }) => ({
       agent,

@@ -9,6 +9,7 @@ import { writeRunReport } from "../report/write.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxPool } from "../sandbox/pool.js";
 import type { Reservation } from "../sandbox/reservation.js";
+import { imageRecord } from "../store/images.js";
 import { openLog } from "../store/log.js";
 import type { Manifest, PlannedEpisode } from "../store/manifest.js";
 import { EPISODE_FILES, episodePath, readEvaluation, readPatch, readTrajectory } from "../store/read.js";
@@ -171,14 +172,14 @@ class Execution {
     const prepared = await this.#evaluator.prepare(this.#tasks.get(id) as Task);
     if (this.#prepared.has(id)) return prepared;
     this.#prepared.set(id, prepared);
-    const [image, { assurance, unsealed }] = [prepared.environment.image.id, prepared.expected];
+    const [image, { assurance, unsealed }] = [imageRecord(prepared.environment.image), prepared.expected];
     const entry = this.#manifest.tasks.find((task) => task.id === id) as Manifest["tasks"][number];
     // A resumed run keeps the image that its earlier episodes had.
-    Object.assign(entry, { image_id: entry.image_id ?? image, assurance });
+    Object.assign(entry, entry.image_id ? {} : image, { assurance });
     const pending = this.store.earlier?.episodes.filter((each) => each.task === id && !this.#evaluations.has(each.id));
-    const resumedWith = changedSince(this.#manifest.versions, entry, { versions: this.#versions, image_id: image });
+    const resumedWith = changedSince(this.#manifest.versions, entry, { versions: this.#versions, ...image });
     for (const planned of pending ?? []) planned.resumed_with = resumedWith;
-    this.log.info({ task: id, image, assurance, unsealed: unsealed.length }, "task ready");
+    this.log.info({ task: id, image: image.image_id, assurance, unsealed: unsealed.length }, "task ready");
     return prepared;
   }
 

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../errors.js";
+import { type ImageRecord, isSameImage, withOneIdForEachImage } from "../store/images.js";
 import type { Manifest, PlannedEpisode } from "../store/manifest.js";
 
 const SETTINGS = {
@@ -29,7 +30,9 @@ export function checkUnchanged(dir: string, earlier: Manifest, now: Manifest): v
     if (!was || !is) changes.push(`task ${id} ${was ? "is missing" : "is new"}`);
     else if (was.hash !== is.hash) changes.push(`task ${id} has changed`);
   }
-  for (const [name, was, is] of pair(earlier.agents, now.agents, (agent) => agent.name)) {
+  const comparable = withOneIdForEachImage([...earlier.agents, ...now.agents]);
+  const agents = pair(earlier.agents.map(comparable), now.agents.map(comparable), (agent) => agent.name);
+  for (const [name, was, is] of agents) {
     if (!was || !is) changes.push(`agent ${name} ${was ? "is missing" : "is new"}`);
     else {
       const keys = Object.keys({ ...was.settings, ...is.settings });
@@ -48,10 +51,11 @@ type ResumedWith = NonNullable<PlannedEpisode["resumed_with"]>;
 /** What a resumed run works with now, if that isn't what it began with. An upgrade is allowed, and goes on record. */
 export function changedSince(
   versions: Manifest["versions"],
-  task: { image_id: string | null },
-  now: ResumedWith,
+  task: ImageRecord,
+  now: ResumedWith & ImageRecord,
 ): ResumedWith | undefined {
-  return isDeepStrictEqual(now, { versions, image_id: task.image_id }) ? undefined : now;
+  const isUnchanged = isDeepStrictEqual(now.versions, versions) && isSameImage(task, now);
+  return isUnchanged ? undefined : { versions: now.versions, image_id: now.image_id };
 }
 
 function compare(name: string, was: unknown, is: unknown): string[] {

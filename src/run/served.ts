@@ -5,6 +5,7 @@ import { writeJson } from "../files.js";
 import type { Evaluation } from "../grading/evaluation.js";
 import type { Prepared } from "../grading/evaluator.js";
 import { writeRunReport } from "../report/write.js";
+import { imageRecord } from "../store/images.js";
 import type { Manifest } from "../store/manifest.js";
 import { EPISODE_FILES, episodePath, readRun } from "../store/read.js";
 import { checksums, type RunStore } from "../store/run-store.js";
@@ -70,7 +71,7 @@ export class ServedRun implements AsyncDisposable {
           const evaluation = await withRecord(slot, played, await grade());
           await writeJson(episodePath(dir, planned.id, "evaluation.json"), evaluation);
           const entry = manifest.tasks.find(({ id }) => id === task.id) as Manifest["tasks"][number];
-          Object.assign(entry, { image_id: entry.image_id ?? image.id, assurance: prepared.expected.assurance });
+          Object.assign(entry, entry.image_id ? {} : imageRecord(image), { assurance: prepared.expected.assurance });
           if (!manifest.agents.some(({ name }) => name === agent))
             manifest.agents.push({ name: agent, control: false, settings: {} });
           manifest.attempts = Math.max(manifest.attempts, attempt);

@@ -6,6 +6,7 @@ import { summarize } from "../report/summary.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { SandboxPool } from "../sandbox/pool.js";
 import { readJson } from "../schema.js";
+import { imageRecord, isSameImage } from "../store/images.js";
 import type { Manifest } from "../store/manifest.js";
 import { readManifest } from "../store/read.js";
 import { BUNDLED_TASKS, HARD_TASKS, loadTask, taskDirs } from "../task/load.js";
@@ -56,11 +57,11 @@ export async function verifyRun(dir: string, options: VerifyOptions): Promise<Ve
   await forEach(manifest.episodes, options.parallel ?? DEFAULT_PARALLEL, async (planned, at) => {
     episodes[at] = await verifyEpisode(verifier, planned);
   });
-  for (const { id, image_id } of manifest.tasks) {
-    const task = tasks.get(id);
+  for (const stored of manifest.tasks) {
+    const task = tasks.get(stored.id);
     const image = task && (await environmentOf(pool, task.visible).catch(() => undefined))?.image;
-    if (image && image_id && image.id !== image_id)
-      warnings.push(`${id}: its image was rebuilt, and may hold other versions of its dependencies`);
+    if (image && stored.image_id && !isSameImage(stored, imageRecord(image)))
+      warnings.push(`${stored.id}: its image was rebuilt, and may hold other versions of its dependencies`);
   }
   const resumed = manifest.episodes.filter(({ resumed_with }) => resumed_with).length;
   if (resumed > 0)

@@ -1,3 +1,4 @@
+import { sha256 } from "../tree/hash.js";
 import type { Tree } from "../tree/tree.js";
 
 /** Where containers run. */
@@ -63,6 +64,8 @@ export interface Recipe {
 export interface Image {
   /** Its engine's name for it: the digest of its settings, or in containerd's store that of its manifest or index. */
   readonly id: string;
+  /** A hash of its layers, platform and settings. It is the same wherever the image is copied, and its id is not. */
+  readonly contentId: string;
   readonly reference: string;
   /** The digests of its unpacked layers. Unlike the id, they are the same in every engine and registry. */
   readonly layers: readonly string[];
@@ -89,14 +92,15 @@ interface ImageConfig {
   Volumes?: object | null;
   WorkingDir?: string;
   OnBuild?: string[] | null;
+  User?: string;
+  Shell?: string[] | null;
 }
 
 export function imageFromConfig(
   identity: Pick<Image, "id" | "reference" | "layers" | "os" | "architecture">,
   config: ImageConfig | undefined,
 ): Image {
-  return {
-    ...identity,
+  const settings = {
     labels: config?.Labels ?? {},
     env: Object.fromEntries(
       (config?.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.replace(/^[^=]*=?/, "")]),
@@ -106,6 +110,13 @@ export function imageFromConfig(
     workingDir: config?.WorkingDir || "/",
     triggers: config?.OnBuild ?? [],
   };
+  const { labels, volumes, env, command, workingDir, triggers } = settings;
+  const content = [
+    [identity.layers, identity.os, identity.architecture],
+    [Object.entries(labels).sort(), volumes.toSorted(), env, command, workingDir, triggers],
+    [config?.User ?? "", config?.Shell ?? []],
+  ];
+  return { ...identity, ...settings, contentId: sha256(JSON.stringify(content)) };
 }
 
 export interface ContainerSpec {

@@ -6,7 +6,6 @@ import { once } from "../retry.js";
 import { toText } from "../text.js";
 import { readArchive, writeArchive } from "../tree/archive.js";
 import { gitignoreOf } from "../tree/gitignore.js";
-import { sha256 } from "../tree/hash.js";
 import type { Tree, TreeFile } from "../tree/tree.js";
 import type { Image } from "./backend.js";
 import type { Reservation } from "./reservation.js";
@@ -21,7 +20,7 @@ const opened = new Map<string, Promise<Tree>>();
 /** The tree in an image's workspace. It is copied to the cache on disk once, and read from there as it is used. */
 export async function readImageTree(image: Image, sandboxes: Reservation): Promise<Tree> {
   try {
-    const path = await useCacheFile(sha256(image.id), "tree");
+    const path = await useCacheFile(image.contentId, "tree");
     return await once(opened, path, async () => {
       if (!existsSync(path)) {
         await using sandbox = await sandboxes.take();

@@ -49,6 +49,8 @@ export const manifestSchema = z.object({
       limits: z.record(z.string(), z.number()),
       /** Null, as is `assurance`, if the task could not be prepared. */
       image_id: z.string().nullable(),
+      /** Unlike the id, it is the same in every engine. Versions up to 0.5.0 didn't store it. */
+      image_content: z.string().optional(),
       /** `sealed` only if every test is. A disputed patch that is paid is `guarded` whatever its task is. */
       assurance: assuranceSchema.nullable(),
     }),

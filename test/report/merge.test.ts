@@ -26,6 +26,20 @@ test("running an agent again fills its gaps, and can't improve what was scored",
   expect(summarize([first, again])).toEqual(summary);
 });
 
+test("an agent keeps one row where its image has two ids, and gets two where one id stands for two images", () => {
+  const rowsOf = (...images: Record<string, string>[]) =>
+    summarize(
+      images.map((settings, at) =>
+        runOf(played("a", "R"), { id: `run-${at}`, agents: [{ name: "a", control: false, settings }] }),
+      ),
+    ).agents.map(({ agent }) => agent);
+  const classic = { image_id: "settings", image_content: "x86" };
+  const containerd = { image_id: "index", image_content: "x86" };
+  expect(rowsOf(classic, containerd, { image_id: "settings" })).toEqual(["a"]);
+  expect(rowsOf(classic, { image_id: "other" })).toEqual(["a (image_id=other)", "a (image_id=x86)"]);
+  expect(rowsOf(containerd, { ...containerd, image_content: "arm" })).toHaveLength(2);
+});
+
 test("agents of one name with other settings keep their own rows and episode links", () => {
   const at = (temperature: number) => ({
     agents: [{ name: "a", control: false, settings: { model: "m", temperature } }],

@@ -87,7 +87,7 @@ describe("--resume", () => {
     const { versions, tasks } = readJsonFile(out, "run.json");
     editJson(out, "run.json", (manifest) => {
       manifest.versions.trap_orchestrate = "0.2.0";
-      manifest.tasks[0].image_id = "sha256:earlier";
+      Object.assign(manifest.tasks[0], { image_id: "sha256:earlier", image_content: undefined });
     });
     rmSync(join(out, "episodes/toy.flaky-service.off.2"), { recursive: true });
     await resume({ out });

@@ -40,7 +40,7 @@ const problemsOf = async (dir: string, options = {}) =>
 it("holds for a copy, finds a renamed task by its hash, and only warns of a rebuilt image", async () => {
   const [dir, tasks] = [copyOf(original), scratch()];
   renameSync(writeTask({ files: { "distractor.yaml": ADVICE } }), join(tasks, "renamed"));
-  edit(join(dir, "run.json"), /sha256:\w+/, "sha256:elsewhere");
+  edit(join(dir, "run.json"), /(?<="image_content": ")\w+/, "other");
   expect(await cli(["verify", dir, "--tasks", tasks])).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/^warning: toy: its image was rebuilt.*\nAll 4 results hold/),

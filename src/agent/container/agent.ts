@@ -19,6 +19,7 @@ export function containerAgent(name: string, source: string, access: Access | un
     get settings() {
       return {
         image_id: built?.image.id ?? null,
+        image_content: built?.image.contentId ?? null,
         stall_seconds: stallSeconds,
         ...(access && { ...allowanceSettings(access.allowance), requests_per_minute: access.requestsPerMinute }),
       };

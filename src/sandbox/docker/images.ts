@@ -61,8 +61,9 @@ export class DockerImages implements ImageStore {
   }
 
   build({ kind, context, base, runtime, offline, group }: Recipe): Promise<Image> {
-    const key = sha256(`${base?.id} ${hashTree(context)}${runtime?.id ?? ""}`).slice(0, 32);
-    const tag = `${IMAGE_PREFIX}${kind}:${key}`;
+    // With the base's time, since the leak scan takes all that is added to a stock image to be later than that image.
+    const key = sha256(JSON.stringify([base?.contentId, base?.createdMs, runtime?.contentId, hashTree(context)]));
+    const tag = `${IMAGE_PREFIX}${kind}:${key.slice(0, 32)}`;
     return this.#make(tag, group, `build the ${kind} image`, async () =>
       this.engine.docker.buildImage(archive(context), {
         t: tag,
