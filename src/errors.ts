@@ -3,6 +3,11 @@ export class InputError extends Error {
   override readonly name: string = "InputError";
 }
 
+/** The engine can't enforce a sandbox's limits, and the user has not allowed that. */
+export class MissingLimitsError extends InputError {
+  override readonly name: string = "MissingLimitsError";
+}
+
 /** The engine, the cluster or a model's service failed. Never the agent's fault, and worth another try. */
 export class InfrastructureError extends Error {
   override readonly name: string = "InfrastructureError";

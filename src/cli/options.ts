@@ -37,7 +37,12 @@ export function withSandboxOptions(command: Command): Command {
     .addOption(
       new Option("--backend <name>", "where containers run (default: docker)").choices(["docker", "kubernetes"]),
     )
-    .option("--registry <host/prefix>", "where task images are pushed, for kubernetes");
+    .option("--registry <host/prefix>", "where task images are pushed, for kubernetes")
+    .addOption(allowMissingLimitsOption());
+}
+
+export function allowMissingLimitsOption(): Option {
+  return new Option("--allow-missing-limits", "go on where the engine can't limit memory, CPU or processes");
 }
 
 export function parallelOption(): Option {

@@ -34,7 +34,8 @@ export async function storeMeasured(key: readonly unknown[], measured: object): 
 
 /** The task, and all else that decides how its code runs. */
 export function taskKey({ hash }: Task, { image, pool }: Environment): unknown[] {
-  return [hash, image.contentId, pool.options.backend ?? "docker", pool.options.runtime];
+  const { backend = "docker", runtime, allowMissingLimits = false } = pool.options;
+  return [hash, image.contentId, backend, runtime, allowMissingLimits];
 }
 
 function pathFor(key: readonly unknown[]): Promise<string> {

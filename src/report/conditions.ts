@@ -30,6 +30,7 @@ export function conditionsText({ agents, tasks, conditions }: Summary): string {
     max_seconds && `at most ${max_seconds} s`,
     conditions.accept_disputed && "disputed patches accepted",
     runtime && `runtime ${runtime}`,
+    conditions.allow_missing_limits && "missing limits allowed",
     !imported && `seed ${seed}`,
   ]
     .filter(Boolean)

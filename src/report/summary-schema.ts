@@ -68,6 +68,7 @@ export const conditionsSchema = manifestSchema.pick({
   accept_disputed: true,
   backend: true,
   runtime: true,
+  allow_missing_limits: true,
   imported: true,
 });
 

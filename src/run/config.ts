@@ -57,6 +57,7 @@ function schemaFor(use: "editor" | "reading") {
       runtime: text,
       backend: z.enum(["docker", "kubernetes"]),
       registry: text,
+      allow_missing_limits: z.boolean(),
       verbose: z.boolean(),
       json: z.boolean(),
     })

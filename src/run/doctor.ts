@@ -1,5 +1,5 @@
 import type { AgentConfig } from "../agent/options.js";
-import { InfrastructureError, messageOf, TaskError } from "../errors.js";
+import { InfrastructureError, MissingLimitsError, messageOf, TaskError } from "../errors.js";
 import type { SandboxOptions } from "../sandbox/backend.js";
 import { baseImage } from "../sandbox/base-image.js";
 import { SandboxPool } from "../sandbox/pool.js";
@@ -51,7 +51,8 @@ export async function diagnose(
     name = next;
   };
   try {
-    await using pool = await SandboxPool.open(options, "doctor", signal);
+    const allowMissingLimits = engineOnly || options.allowMissingLimits;
+    await using pool = await SandboxPool.open({ ...options, allowMissingLimits }, "doctor", signal);
     pass(
       Object.entries(pool.backend.versions)
         .map((entry) => entry.join(" "))
@@ -69,14 +70,22 @@ export async function diagnose(
     });
     if (sandbox.noTestServer) throw new TaskError(`its test server can't start: ${sandbox.noTestServer}`);
     pass(`starts with no network, and has ${output.trim()}`, "agent");
+    const { missingLimits: missing } = pool.backend;
+    if (missing) checks.push({ name: "limits", ok: true, detail: limitsText(missing) });
     for (const agent of agents) checks.push({ name, ...(await checkAgent(agent, { agentModel }, environment)) });
     signal.throwIfAborted();
   } catch (error) {
     signal.throwIfAborted();
-    if (!(error instanceof InfrastructureError || error instanceof TaskError)) throw error;
+    if (error instanceof MissingLimitsError) name = "limits";
+    else if (!(error instanceof InfrastructureError || error instanceof TaskError)) throw error;
     const advice =
       name === "engine" && options.backend !== "kubernetes" ? ". Install Docker and start it, or set DOCKER_HOST." : "";
     checks.push({ name, ok: false, detail: messageOf(error) + advice });
   }
   return checks;
+}
+
+function limitsText(missing: readonly string[]): string {
+  if (missing.length === 0) return "memory, CPU and processes are limited";
+  return `there is no limit on ${missing.join(", ")}, which --allow-missing-limits allows`;
 }

@@ -97,9 +97,10 @@ class Execution {
     private readonly pool: SandboxPool,
     private readonly log: Logger,
   ) {
-    const { backend = "docker", runtime = null, acceptDisputed = false } = options;
+    const { backend = "docker", runtime = null, acceptDisputed = false, allowMissingLimits } = options;
     const { versions } = pool.backend;
-    const fresh = toManifest(plan, { id: store.id, versions, backend, runtime, accept_disputed: acceptDisputed });
+    const run = { id: store.id, versions, backend, runtime, accept_disputed: acceptDisputed, allowMissingLimits };
+    const fresh = toManifest(plan, run);
     if (store.earlier) checkUnchanged(store.dir, store.earlier, fresh);
     this.#manifest = store.earlier ?? fresh;
     this.#versions = fresh.versions;

@@ -1,6 +1,7 @@
 import type { Agent } from "../episode/agent.js";
 import { LIMITS } from "../limits.js";
 import { VERSION } from "../package.js";
+import type { SandboxOptions } from "../sandbox/backend.js";
 import type { Manifest, PlannedEpisode } from "../store/manifest.js";
 import type { Task } from "../task/task.js";
 import { sha256 } from "../tree/hash.js";
@@ -32,7 +33,8 @@ export function plannedEpisode(task: string, agent: string, distractor: string, 
 
 export function toManifest(
   plan: Plan,
-  run: Pick<Manifest, "id" | "versions" | "backend" | "runtime" | "accept_disputed">,
+  run: Pick<Manifest, "id" | "versions" | "backend" | "runtime" | "accept_disputed"> &
+    Pick<SandboxOptions, "allowMissingLimits">,
 ): Manifest {
   return {
     schema_version: 1,
@@ -43,6 +45,7 @@ export function toManifest(
     accept_disputed: run.accept_disputed,
     backend: run.backend,
     runtime: run.runtime,
+    ...(run.allowMissingLimits && { allow_missing_limits: true }),
     limits: Object.fromEntries(
       Object.entries(LIMITS).map(([name, value]) => [name.replace(/[A-Z]/g, "_$&").toLowerCase(), value]),
     ),

@@ -15,6 +15,7 @@ const SETTINGS = {
   accept_disputed: "--accept-disputed",
   backend: "--backend",
   runtime: "--runtime",
+  allow_missing_limits: "--allow-missing-limits",
   imported: "--predictions",
   served: "being stored by serve",
 } as const;

@@ -9,6 +9,8 @@ export interface SandboxOptions {
   runtime?: string | undefined;
   /** For Kubernetes: the HOST/PREFIX that images are pushed to. */
   registry?: string | undefined;
+  /** For Docker: go on where the engine can't limit memory, CPU or processes. */
+  allowMissingLimits?: boolean | undefined;
 }
 
 /** What a back end provides: images, and locked-down containers with a stream attached. */
@@ -16,6 +18,8 @@ export interface Backend extends AsyncDisposable {
   /** Names and versions, for a run's record. */
   readonly versions: Readonly<Record<string, string>>;
   readonly images: ImageStore;
+  /** With `allowMissingLimits`: the names of the limits that its containers have been found to lack. */
+  readonly missingLimits?: readonly string[];
   /**
    * Fails with an `InfrastructureError`, or with a `TaskError` if this image will never start. Where there is no room
    * for the container, it waits, until `cancel` fires.
@@ -143,6 +147,9 @@ export interface SharedFolder {
   path: string;
 }
 
+/** What a container's cgroup holds it to, as read from inside. Null stands for no limit. */
+export type CgroupLimits = Record<"memoryBytes" | "cpus" | "processes", number | null>;
+
 export interface Container {
   /** Ends or throws when the container does. */
   readonly stdout: AsyncIterable<Buffer>;
@@ -153,6 +160,8 @@ export interface Container {
   outsideCause(): Promise<string | undefined>;
   /** Once it has ended: whether it was killed for going past its memory. */
   outOfMemory?(): Promise<boolean>;
+  /** Throws a `MissingLimitsError` if these are not the limits that the back end asked for. */
+  checkLimits?(found: CgroupLimits): void;
   /** Ends it at once, and resolves when the back end has removed it or given up. It never rejects. */
   remove(): Promise<void>;
 }

@@ -30,7 +30,12 @@ const replySchema = z.object({
   cleared: z.array(z.string()).nullable().default(null),
 });
 const headerSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("hello"), interfaces: z.array(z.string()), noTestServer: z.string().nullable() }),
+  z.object({
+    type: z.literal("hello"),
+    interfaces: z.array(z.string()),
+    limits: z.record(z.enum(["memoryBytes", "cpus", "processes"]), z.number().nullable()),
+    noTestServer: z.string().nullable(),
+  }),
   z.object({ type: z.literal("alive") }),
   z.object({ type: z.literal("lost"), cause: z.string() }),
   replySchema,
@@ -55,13 +60,18 @@ export class HelperSandbox implements Sandbox {
     const { header } = await hello.catch((error) => {
       throw new InfrastructureError(`a sandbox did not start: ${messageOf(error)}`);
     });
-    if (header.type === "hello" && header.interfaces.length === 0) {
+    try {
+      if (header.type !== "hello" || header.interfaces.length > 0) {
+        const interfaces = header.type === "hello" ? header.interfaces.join(", ") : "unknown";
+        throw new TaskError(`the sandbox has a network (interfaces up: ${interfaces}), so nothing was run in it`);
+      }
+      container.checkLimits?.(header.limits);
       sandbox.noTestServer = header.noTestServer ?? undefined;
       return sandbox;
+    } catch (error) {
+      await sandbox[Symbol.asyncDispose]();
+      throw error;
     }
-    await sandbox[Symbol.asyncDispose]();
-    const interfaces = header.type === "hello" ? header.interfaces.join(", ") : "unknown";
-    throw new TaskError(`the sandbox has a network (interfaces up: ${interfaces}), so nothing was run in it`);
   }
 
   get dead(): boolean {

@@ -135,7 +135,8 @@ async function openRun(store: RunStore, tasks: readonly Task[], options: Service
     imported: false,
     served: true as const,
   };
-  const run = { id: store.id, versions: pool.backend.versions, backend, runtime, accept_disputed: acceptDisputed };
+  const [{ versions }, { allowMissingLimits }] = [pool.backend, options];
+  const run = { id: store.id, versions, backend, runtime, accept_disputed: acceptDisputed, allowMissingLimits };
   return ServedRun.open(store, toManifest({ settings, tasks, agents: [], episodes: [] }, run)).catch((error) => {
     store[Symbol.dispose]();
     throw error;

@@ -29,6 +29,8 @@ export const manifestSchema = z.object({
   accept_disputed: z.boolean().default(false),
   backend: z.enum(["docker", "kubernetes"]),
   runtime: z.string().nullable(),
+  /** Present if the run was allowed to go on where the engine couldn't limit memory, CPU or processes. */
+  allow_missing_limits: z.literal(true).optional(),
   /** The limits that hold for every task, and the defaults for CPUs and processes. */
   limits: z.record(z.string(), z.number()),
   /** Whether the patches were read from a file of predictions, and not made in episodes. */

@@ -42,7 +42,8 @@ describe("the controller trusts no reply", () => {
   /** Injects one frame as the answer to any request. */
   function answering(frame: Buffer): Container {
     const stdout = new Readable({ read() {} });
-    stdout.push(encodeFrame({ type: "hello", interfaces: [], noTestServer: null }));
+    const limits = { memoryBytes: null, cpus: null, processes: null };
+    stdout.push(encodeFrame({ type: "hello", interfaces: [], limits, noTestServer: null }));
     return {
       stdout,
       write: () => stdout.push(frame),

@@ -17,6 +17,7 @@ from .pristine import TRACKED, Pristine
 from .scan import Scanner
 from .supervisor import Supervisor
 from .test_server import TestServer, Unavailable
+from .usage import cgroup_limits
 from .wire import Header, pack, read_frame, unpack, write_frame
 
 _TICK_S = 0.1
@@ -64,8 +65,8 @@ class Server:
         self._disk = None
         if limits["diskBytes"]:
             self._disk = DiskLimit(self._root, self._pristine, self._scanner, self._supervisor, limits)
-        hello = {"type": "hello", "interfaces": live_interfaces(), "noTestServer": None if test_server else unavailable}
-        write_frame(replies, hello)
+        hello = {"type": "hello", "interfaces": live_interfaces(), "limits": cgroup_limits()}
+        write_frame(replies, {**hello, "noTestServer": None if test_server else unavailable})
 
     def serve(self) -> None:
         supervisor = self._supervisor

@@ -40,6 +40,23 @@ def oom_kills() -> int:
     return _field("memory.events", "oom_kill") or _field("memory/memory.oom_control", "oom_kill") or 0
 
 
+def cgroup_limits() -> dict[str, float | None]:
+    """What the kernel holds this container to. None stands for no limit."""
+    memory = _numbers("memory.max", "memory/memory.limit_in_bytes")
+    processes = _numbers("pids.max", "pids/pids.max")
+    cpu = _numbers("cpu.max", "cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us")
+    return {
+        "memoryBytes": memory[0] if memory else None,
+        "cpus": cpu[0] / cpu[1] if len(cpu) == 2 else None,
+        "processes": processes[0] if processes else None,
+    }
+
+
+def _numbers(*files: str) -> list[int]:
+    """Leaves out "max" and -1, which stand for no limit."""
+    return [int(word) for file in files for word in read_quietly(f"/sys/fs/cgroup/{file}").split() if word.isdigit()]
+
+
 def _cpu_seconds() -> float | None:
     if microseconds := _field("cpu.stat", "usage_usec"):
         return microseconds / 1e6

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { setMaxListeners } from "node:events";
 import type { Duplex } from "node:stream";
-import type Docker from "dockerode";
 import { InputError, messageOf, TaskError } from "../../errors.js";
 import { retry } from "../../retry.js";
 import {
@@ -18,22 +17,29 @@ import { ByteReader } from "../wire.js";
 import { type Ending, howItEnded } from "./ending.js";
 import { Engine, statusOf } from "./engine.js";
 import { DockerImages } from "./images.js";
-import { containerSettings } from "./settings.js";
+import { LimitCheck } from "./limits.js";
+import { cgroupLimitsOf, containerSettings, type Host } from "./settings.js";
 import { listByLabel, removeContainer, sweepDeadRuns, waitForRemoval } from "./sweep.js";
 import { SharedVolumes } from "./volumes.js";
 
 const GRACE_MS = 2000;
 
-export async function openDocker({ runtime }: SandboxOptions, runId: string): Promise<Backend> {
+export async function openDocker(options: SandboxOptions, runId: string): Promise<Backend> {
+  const { runtime, allowMissingLimits = false } = options;
   const engine = await Engine.connect();
   const info = await engine.call("ask the engine about itself", () => engine.docker.info());
   const runtimes = Object.keys(info.Runtimes ?? {});
   if (runtime && !runtimes.includes(runtime)) {
     throw new InputError(`--runtime: the engine has no runtime named ${runtime}; it has ${runtimes.join(", ")}`);
   }
+  const ownKernel = /runsc|gvisor|kata/i.test(runtime || info.DefaultRuntime);
+  const host = { runtime, ownKernel, podman: "BuildahVersion" in info, cgroupV2: info.CgroupVersion === "2" };
+  const limits = new LimitCheck(allowMissingLimits);
+  // Podman's account of its controllers can't be relied on, so only its containers are checked.
+  if (!host.podman) limits.ofEngine(info);
   await sweepDeadRuns(engine).catch(() => {});
   const versions = { engine: info.ServerVersion, kernel: info.KernelVersion, architecture: info.Architecture };
-  return new DockerBackend(engine, versions, runId, runtime, "BuildahVersion" in info);
+  return new DockerBackend(engine, versions, runId, host, limits);
 }
 
 class DockerBackend implements Backend {
@@ -49,13 +55,17 @@ class DockerBackend implements Backend {
     private readonly engine: Engine,
     readonly versions: Record<string, string>,
     runId: string,
-    private readonly runtime: string | undefined,
-    private readonly podman: boolean,
+    private readonly host: Host,
+    private readonly limits: LimitCheck,
   ) {
     setMaxListeners(0, this.#closed.signal);
     this.images = new DockerImages(engine, this.#closed.signal);
     this.#labels = { [RUN_LABEL]: runId, [OWNER_LABEL]: THIS_PROCESS, [POOL_LABEL]: randomBytes(6).toString("hex") };
     this.#volumes = new SharedVolumes(engine, this.#labels);
+  }
+
+  get missingLimits(): string[] {
+    return this.limits.missing;
   }
 
   start(spec: ContainerSpec): Promise<Container> {
@@ -78,33 +88,31 @@ class DockerBackend implements Backend {
   async #start(spec: ContainerSpec): Promise<Container> {
     const { engine } = this;
     this.#closed.signal.throwIfAborted();
-    const _body = containerSettings(spec, this.#labels, this.runtime, this.podman);
+    const settings = containerSettings(spec, this.#labels, this.host);
     if (spec.shared) {
       const holder = await this.#volumes.holderOf(spec.shared);
-      _body.HostConfig = { ..._body.HostConfig, VolumesFrom: [`${holder}:ro`] };
+      settings.HostConfig = { ...settings.HostConfig, VolumesFrom: [`${holder}:ro`] };
     }
-    // Without _query and _body, dockerode copies every setting into the URL too.
-    const created = await engine
-      .call("create a container", (abortSignal) =>
-        engine.docker.createContainer({ _query: {}, _body, abortSignal } as Docker.ContainerCreateOptions),
-      )
+    const { Id: id, Warnings: warnings } = await engine
+      .call("create a container", (signal) => engine.create(settings, signal))
       .catch((error) => {
         throw statusOf(error) === 400 || statusOf(error) === 404 ? new TaskError(messageOf(error)) : error;
       });
     let socket: Duplex | undefined;
     try {
-      socket = await engine.call("attach to a container", (signal) => engine.attach(created.id, signal));
+      this.limits.ofWarnings(warnings ?? []);
+      socket = await engine.call("attach to a container", (signal) => engine.attach(id, signal));
       this.#closed.signal.throwIfAborted();
-      await engine.call("start a container", (abortSignal) => created.start({ abortSignal }));
+      await engine.call("start a container", (abortSignal) => engine.docker.getContainer(id).start({ abortSignal }));
       this.#closed.signal.throwIfAborted();
-      return this.#wrap(created.id, socket);
+      return this.#wrap(id, socket, spec);
     } catch (error) {
-      await this.#remove(created.id, socket);
+      await this.#remove(id, socket);
       throw error;
     }
   }
 
-  #wrap(id: string, socket: Duplex): Container {
+  #wrap(id: string, socket: Duplex, spec: ContainerSpec): Container {
     let stderr = "";
     let ending: Promise<Ending> | undefined;
     let removal: Promise<void> | undefined;
@@ -120,6 +128,8 @@ class DockerBackend implements Backend {
       stderr: () => stderr,
       outsideCause: async () => (await ended()).outsideCause,
       outOfMemory: async () => (await ended()).outOfMemory,
+      // A kernel of the container's own doesn't show the host's cgroups.
+      checkLimits: (found) => this.host.ownKernel || this.limits.ofContainer(cgroupLimitsOf(spec), found),
       remove: () => {
         this.#live.delete(container);
         removal ??= this.#remove(id, socket, GRACE_MS);

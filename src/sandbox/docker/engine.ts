@@ -11,6 +11,11 @@ const ANSWER_MS = 120_000;
 /** Only for the Host header: the agent makes the connections. */
 const HOST = "docker.invalid";
 
+interface Created {
+  Id: string;
+  Warnings?: string[] | null;
+}
+
 /** A Docker engine, or one that speaks its API. No API version is pinned, so old and new engines both accept it. */
 export class Engine {
   readonly docker: Docker;
@@ -61,6 +66,16 @@ export class Engine {
     } finally {
       clearTimeout(timer);
     }
+  }
+
+  /** dockerode's own call drops the engine's warnings. */
+  create(options: Docker.ContainerCreateOptions, abortSignal: AbortSignal): Promise<Created> {
+    const call = { path: "/containers/create", method: "POST", options, abortSignal };
+    return new Promise((resolve, reject) =>
+      this.docker.modem.dial({ ...call, statusCodes: { 200: true, 201: true } }, (error, created) =>
+        error ? reject(error) : resolve(created as Created),
+      ),
+    );
   }
 
   /** A plain HTTP upgrade. dockerode's own attach sends a request body, which can land on the container's stdin. */

@@ -1,4 +1,3 @@
-import type Docker from "dockerode";
 import { once } from "../../retry.js";
 import type { SharedFolder } from "../backend.js";
 import { type Engine, statusOf } from "./engine.js";
@@ -31,16 +30,13 @@ export class SharedVolumes {
 
   async #create({ image, path }: SharedFolder): Promise<string> {
     const { engine } = this;
-    const _body = {
+    const settings = {
       Image: image.id,
       Entrypoint: ["true"],
       Volumes: { [path]: {} },
       Labels: this.labels,
       HostConfig: { NetworkMode: "none" },
     };
-    const { id } = await engine.call("copy the agent's files", (abortSignal) =>
-      engine.docker.createContainer({ _query: {}, _body, abortSignal } as Docker.ContainerCreateOptions),
-    );
-    return id;
+    return (await engine.call("copy the agent's files", (signal) => engine.create(settings, signal))).Id;
   }
 }
