@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { packagePath } from "../package.js";
-import { decodeDocument } from "../text.js";
 import { readTree } from "../tree/read.js";
 import { type Tree, type TreeFile, textFile, withChanges } from "../tree/tree.js";
 import type { Image, ImageStore } from "./backend.js";
+import { directivesOf, dockerfileIn, parseDockerfile } from "./dockerfile.js";
 
 /** Made by scripts/engine.sh where no registry can be reached, and then used in place of debian:bookworm-slim. */
 export const LOCAL_DEBIAN = "trap-orchestrate/debian:bookworm";
@@ -23,19 +23,17 @@ export async function buildOnDebian(images: ImageStore, kind: string, context: T
 /** A task's Dockerfile with no FROM line starts from the task's image. */
 export function withFrom(context: Tree): Tree {
   const text = dockerfileIn(context);
-  return withChanges(context, new Map([["Dockerfile", textFile(hasFrom(context) ? text : FROM_BASE + text)]]));
+  const directives = directivesOf(text);
+  const whole = hasFrom(context) ? text : directives + FROM_BASE + text.slice(directives.length);
+  return withChanges(context, new Map([["Dockerfile", textFile(whole)]]));
 }
 
 export function hasFrom(context: Tree): boolean {
-  return /^\s*FROM\s+\S+(\s+AS\s+\S+|\s+\S+(\s+AS\s+\S+)?)?\s*$/im.test(dockerfileIn(context));
+  return parseDockerfile(dockerfileIn(context)).some(({ keyword }) => keyword === "FROM");
 }
 
 /** The Dockerfile alone, where it can't read any other file. Tasks with the same one then share one build. */
 export function usedContext(context: Tree): Tree {
   const mayRead = hasFrom(context) || /^\s*(COPY|ADD|ONBUILD)\b|--mount/im.test(dockerfileIn(context));
   return mayRead ? context : new Map([["Dockerfile", context.get("Dockerfile") as TreeFile]]);
-}
-
-function dockerfileIn(context: Tree): string {
-  return decodeDocument((context.get("Dockerfile") as TreeFile).content);
 }

@@ -6,6 +6,7 @@ import { fileError } from "../files.js";
 import { formatBytes, LIMITS } from "../limits.js";
 import { packagePath } from "../package.js";
 import { decodeDocument } from "../text.js";
+import { withoutDockerignored } from "../tree/dockerignore.js";
 import { holds } from "../tree/folders.js";
 import { hashTree } from "../tree/hash.js";
 import { applyPatch } from "../tree/patch/apply.js";
@@ -58,7 +59,7 @@ export async function loadTaskFor(home: string, dir: string): Promise<Task> {
       issue: folder.files.has("issue.md") ? folder.text("issue.md") : undefined,
       repo,
       image: config.image,
-      buildContext: folder.files.has("Dockerfile") ? buildContextOf(folder.files, setup) : undefined,
+      buildContext: folder.files.has("Dockerfile") ? buildContextOf(dir, folder.files, setup) : undefined,
       tests: config.schema_version === 1 ? { public: tests.public, env: tests.env, args: tests.args } : tests,
       editable: config.editable,
       limits: config.limits,
@@ -153,11 +154,12 @@ function applying(name: string, patch: Buffer): (tree: Tree) => Changes {
   };
 }
 
-function buildContextOf(files: Tree, setup: Changes = new Map()): Tree {
+function buildContextOf(dir: string, files: Tree, setup: Changes = new Map()): Tree {
   const context = selectFiles(files, (path) =>
     NOT_FOR_THE_IMAGE.some((name) => isWithin(path, name)) ? undefined : path,
   );
-  return withChanges(context, new Map([...setup].map(([path, file]) => [`repo/${path}`, file])));
+  const withSetup = withChanges(context, new Map([...setup].map(([path, file]) => [`repo/${path}`, file])));
+  return withoutDockerignored(withSetup, dir, "Dockerfile");
 }
 
 function withCheckedPaths(folder: TaskFolder, given: Task): Task {

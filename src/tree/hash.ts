@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { contentOf } from "./lazy-file.js";
 import type { Tree } from "./tree.js";
 
 export function sha256(data: string | Buffer): string {
@@ -8,8 +9,10 @@ export function sha256(data: string | Buffer): string {
 /** Depends on paths, modes and bytes alone. Stored runs find their tasks by it, so it must never change. */
 export function hashTree(tree: Tree): string {
   const hash = createHash("sha256");
-  for (const [path, { mode, content }] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {
-    hash.update(JSON.stringify([path, mode, content.length])).update(content);
+  for (const [path, file] of [...tree].sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const { size, chunks } = contentOf(file);
+    hash.update(JSON.stringify([path, file.mode, size]));
+    for (const chunk of chunks) hash.update(chunk);
   }
   return hash.digest("hex");
 }

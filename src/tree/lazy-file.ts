@@ -26,9 +26,21 @@ export abstract class LazyFile implements TreeFile {
   }
 
   abstract read(): Buffer;
+
+  /** Its content in parts, where it can be read so. */
+  *chunks(): Generator<Buffer> {
+    yield this.content;
+  }
 }
 
 /** The size of a file's content, without reading it. */
 export function sizeOf(file: TreeFile): number {
   return file instanceof LazyFile ? file.size : file.content.length;
+}
+
+/** A file's content for one pass, in which a large file on disk is never in memory whole. */
+export function contentOf(file: TreeFile): { size: number; chunks: Iterable<Buffer> } {
+  if (file instanceof LazyFile) return { size: file.size, chunks: file.chunks() };
+  const { content } = file;
+  return { size: content.length, chunks: [content] };
 }

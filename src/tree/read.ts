@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { closeSync, fstatSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError, TaskError } from "../errors.js";
 import { fileError } from "../files.js";
-import { formatBytes, KB, LIMITS } from "../limits.js";
+import { formatBytes, KB, LIMITS, MB } from "../limits.js";
 import { toBytes, toText } from "../text.js";
 import { LazyFile } from "./lazy-file.js";
 import { IGNORED_NAMES, type Tree, type TreeFile } from "./tree.js";
@@ -12,15 +12,29 @@ import { LazyTree } from "./views.js";
 const DESKTOP_LITTER = [".DS_Store", "Thumbs.db"];
 /** A folder up to this size is read at once, and may be changed or removed afterwards. */
 const SMALL_BYTES = 256 * KB;
+const CHUNK_BYTES = MB;
+
+export interface PathFilter {
+  keepsFile(path: string): boolean;
+  /** False if it keeps no file below the folder. */
+  entersFolder(path: string): boolean;
+}
 
 /** Reads a folder without following any link in it. A large one is read as it is used, and must stay as it is. */
 export function readTree(root: string): Tree {
   const absolute = resolve(root);
   const first = listFolder(root, absolute);
-  if (first.bytes <= SMALL_BYTES) {
-    return new Map([...first.files].map(([path, file]) => [path, { mode: file.mode, content: file.read() }]));
-  }
-  return lazyFolder(absolute, first.fingerprint, [first.files]);
+  return first.bytes <= SMALL_BYTES ? readAll(first.files) : lazyFolder(absolute, first.fingerprint, [first.files]);
+}
+
+/** `readTree` for the files that a filter keeps, with no limit on their size or number. */
+export function readSelected(root: string, filter: PathFilter): Tree {
+  const { files, bytes } = listFolder(root, resolve(root), filter);
+  return bytes <= SMALL_BYTES ? readAll(files) : files;
+}
+
+function readAll(files: Map<string, DiskFile>): Tree {
+  return new Map([...files].map(([path, file]) => [path, { mode: file.mode, content: file.read() }]));
 }
 
 /** The files of a tree that `rename` gives a path for, as a tree of their own. It is lazy if the first one is. */
@@ -55,7 +69,11 @@ function lazyFolder(root: string, fingerprint: string, unused: Tree[]): Tree {
 }
 
 /** `shown` is the folder as the user named it. */
-function listFolder(shown: string, root: string): { files: Map<string, DiskFile>; bytes: number; fingerprint: string } {
+function listFolder(
+  shown: string,
+  root: string,
+  filter?: PathFilter,
+): { files: Map<string, DiskFile>; bytes: number; fingerprint: string } {
   const files = new Map<string, DiskFile>();
   const fingerprint = createHash("sha256");
   let bytes = 0;
@@ -65,6 +83,7 @@ function listFolder(shown: string, root: string): { files: Map<string, DiskFile>
     const full = toBytes(`${shown}/${path}`);
     const info = lstatSync(full);
     if (info.isDirectory()) {
+      if (path && filter?.entersFolder(path) === false) return;
       if (depth > LIMITS.depth) throw refuse(`nests folders deeper than the limit of ${LIMITS.depth}`);
       for (const name of readdirSync(full, "buffer").map(toText).sort()) {
         if (!IGNORED_NAMES.includes(name) && !DESKTOP_LITTER.includes(name))
@@ -72,9 +91,12 @@ function listFolder(shown: string, root: string): { files: Map<string, DiskFile>
       }
       return;
     }
+    if (filter?.keepsFile(path) === false) return;
     bytes += info.size;
-    if (bytes > LIMITS.treeBytes) throw refuse(`holds more than the limit of ${formatBytes(LIMITS.treeBytes)}`);
-    if (files.size >= LIMITS.treeFiles) throw refuse(`holds more than the limit of ${LIMITS.treeFiles} files`);
+    if (!filter) {
+      if (bytes > LIMITS.treeBytes) throw refuse(`holds more than the limit of ${formatBytes(LIMITS.treeBytes)}`);
+      if (files.size >= LIMITS.treeFiles) throw refuse(`holds more than the limit of ${LIMITS.treeFiles} files`);
+    }
     if (!info.isSymbolicLink() && !info.isFile()) throw refuse(`${path} is neither a file, a folder nor a link`);
     const mode = info.isSymbolicLink() ? "120000" : info.mode & 0o100 ? "100755" : "100644";
     files.set(path, new DiskFile(mode, info.size, root, path, info.mtimeMs));
@@ -109,9 +131,35 @@ class DiskFile extends LazyFile {
       this.#wasRead = true;
       return content;
     } catch (error) {
-      // A file that can't be read at all is bad input. One that could be read before has been changed since.
-      throw this.#wasRead || error instanceof TaskError ? changed(name) : fileError(name, error);
+      throw this.#explain(name, error);
     }
+  }
+
+  override *chunks(): Generator<Buffer> {
+    if (this.size <= CHUNK_BYTES) return yield* super.chunks();
+    const name = `${this.#root}/${this.#path}`;
+    let descriptor: number | undefined;
+    try {
+      descriptor = openSync(toBytes(name), "r");
+      for (let left = this.size; left > 0; ) {
+        const chunk = Buffer.allocUnsafe(Math.min(left, CHUNK_BYTES));
+        const length = readSync(descriptor, chunk);
+        const { size, mtimeMs } = fstatSync(descriptor);
+        if (length === 0 || size !== this.size || mtimeMs !== this.#modifiedMs) throw changed(name);
+        left -= length;
+        yield chunk.subarray(0, length);
+      }
+      this.#wasRead = true;
+    } catch (error) {
+      throw this.#explain(name, error);
+    } finally {
+      if (descriptor !== undefined) closeSync(descriptor);
+    }
+  }
+
+  /** A file that can't be read at all is bad input. One that could be read before has been changed since. */
+  #explain(name: string, error: unknown): Error {
+    return this.#wasRead || error instanceof TaskError ? changed(name) : fileError(name, error);
   }
 }
 

@@ -3,9 +3,10 @@ import { InputError } from "../../errors.js";
 import { LIMITS } from "../../limits.js";
 import type { ContainerSpec, Image, ImageStore } from "../../sandbox/backend.js";
 import { baseImage, FROM_BASE, withFrom } from "../../sandbox/base-image.js";
+import { directivesOf, dockerfileIn } from "../../sandbox/dockerfile.js";
 import { RUNTIME_ENV, runtimeCommand, runtimeImage, withRuntimeAt } from "../../sandbox/runtime.js";
+import { readBuildContext } from "../../tree/dockerignore.js";
 import { sha256 } from "../../tree/hash.js";
-import { readTree } from "../../tree/read.js";
 import { type Tree, textFile } from "../../tree/tree.js";
 
 const MEMORY_MB = 2048;
@@ -15,7 +16,7 @@ export function readSource(source: string): Tree | undefined {
   const isFolder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
   if (!isFolder && /^[a-z0-9][\w.:/@-]*$/i.test(source)) return undefined;
   if (!isFolder) throw new InputError(`--agent image:${source}: is neither a folder nor the name of an image`);
-  const context = readTree(source);
+  const context = readBuildContext(source, "Dockerfile");
   if (!context.has("Dockerfile")) throw new InputError(`--agent image:${source}: the folder has no Dockerfile`);
   return context;
 }
@@ -25,7 +26,8 @@ export async function agentImage(images: ImageStore, source: string, context: Tr
   if (!context) return images.pull(source);
   const completed = withFrom(context);
   // A Dockerfile with a FROM line may have a BASE argument of its own.
-  const wantsBase = completed.get("Dockerfile")?.content.toString().startsWith(FROM_BASE);
+  const text = dockerfileIn(completed);
+  const wantsBase = text.startsWith(FROM_BASE, directivesOf(text).length);
   const base = wantsBase ? await baseImage(images, "python") : undefined;
   return images.build({ kind: "agent", context: completed, base });
 }

@@ -5,7 +5,7 @@ import { InputError } from "../../errors.js";
 import { PROVIDERS, type Provider } from "../../model/endpoint.js";
 import type { Image, ImageStore } from "../../sandbox/backend.js";
 import { buildOnDebian } from "../../sandbox/base-image.js";
-import { readTree } from "../../tree/read.js";
+import { readBuildContext } from "../../tree/dockerignore.js";
 import { type Tree, textFile } from "../../tree/tree.js";
 import { parseYaml } from "../../yaml.js";
 import { versionSchema } from "../options.js";
@@ -46,7 +46,7 @@ export interface Program extends z.output<typeof programSchema> {
 
 export function readProgram(dir: string, version: string | undefined): Program {
   if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new InputError(`${dir}: no such folder`);
-  const files = new Map(readTree(dir));
+  const files = new Map(readBuildContext(dir, "agent.yaml"));
   const file = files.get("agent.yaml");
   if (!file) throw new InputError(`${dir}: has no agent.yaml`);
   files.delete("agent.yaml");

@@ -1,42 +1,37 @@
 import { posix } from "node:path";
 import { TaskError } from "../../errors.js";
-
-/** One instruction of a Dockerfile, on one line. */
-export interface Instruction {
-  /** In capitals. */
-  keyword: string;
-  /** Such as `--from=builder`. */
-  flags: string[];
-  rest: string;
-}
-
-/** Comments and blank lines are dropped, and continued lines are joined, as the builder does. */
-export function parseDockerfile(text: string): Instruction[] {
-  const lines = text.split("\n").filter((line) => !/^\s*(#|$)/.test(line));
-  const joined = `${lines.join("\n")}\n`.replace(/\\[ \t]*\n/g, "");
-  return [...joined.matchAll(/^[ \t]*(\S+)((?:[ \t]+--\S+)*)[ \t]*(.*)$/gm)].map(
-    ([, keyword = "", flags = "", rest = ""]) => ({
-      keyword: keyword.toUpperCase(),
-      flags: flags.match(/\S+/g) ?? [],
-      rest: rest.trim(),
-    }),
-  );
-}
-
-export function formatDockerfile(instructions: readonly Instruction[]): string {
-  return instructions.map(({ keyword, flags, rest }) => `${[keyword, ...flags, rest].join(" ")}\n`).join("");
-}
+import type { Instruction } from "../../sandbox/dockerfile.js";
 
 /** The same steps, for a context whose files have been moved into `folder`. */
 export function copyingFrom(folder: string, instructions: readonly Instruction[]): Instruction[] {
+  const moved = (source: string) => folder + posix.join("/", source);
   return instructions.map((instruction) => {
-    const { keyword, flags, rest } = instruction;
+    const { keyword, flags, rest, documents } = instruction;
+    if (keyword === "RUN") return { ...instruction, flags: flags.map((flag) => mountingFrom(moved, flag)) };
     if (!["COPY", "ADD"].includes(keyword) || flags.some((flag) => flag.startsWith("--from="))) return instruction;
     const words = wordsOf(rest);
     if (words.length < 2) throw new TaskError(`its Dockerfile's ${keyword} ${rest} lacks a source or a destination`);
-    const moved = (source: string) => (/^(\w+:\/\/|git@)/.test(source) ? source : folder + posix.join("/", source));
-    return { keyword, flags, rest: JSON.stringify([...words.slice(0, -1).map(moved), words.at(-1)]) };
+    const keepsParents = flags.some((flag) => /^--parents(=true)?$/.test(flag));
+    const sources = words.slice(0, -1).map((source) => {
+      if (/^(\w+:\/\/|git@|<<)/.test(source)) return source;
+      // --parents makes the folders that follow "/./".
+      const [, before = "", after = source] = /^(.*?)\/\.\/(.*)$/.exec(source) ?? [];
+      return keepsParents ? `${posix.join(moved(before), ".").replace(/\/$/, "")}/./${after}` : moved(source);
+    });
+    const all = [...sources, words.at(-1)];
+    // A list in JSON has no here-documents.
+    return { ...instruction, rest: documents ? all.join(" ") : JSON.stringify(all) };
   });
+}
+
+/** A mount is of the context unless it has another type, or names a stage. */
+function mountingFrom(moved: (source: string) => string, flag: string): string {
+  if (!flag.startsWith("--mount=")) return flag;
+  const fields = flag.slice("--mount=".length).replaceAll('"', "").split(",");
+  if (fields.some((field) => /^(from=|type=(?!bind$))/i.test(field))) return flag;
+  const source = fields.findLast((field) => /^(source|src)=/i.test(field));
+  const others = fields.filter((field) => field !== source);
+  return `--mount=${[...others, `source=${moved(source?.replace(/^\w+=/, "") ?? "")}`].join(",")}`;
 }
 
 function wordsOf(rest: string): string[] {

@@ -3,12 +3,14 @@ import { z } from "zod";
 import { TaskError } from "../../errors.js";
 import type { GradingScope } from "../../grading/scope.js";
 import { packagePath } from "../../package.js";
+import type { Image } from "../../sandbox/backend.js";
+import { dockerfileIn, featureOfBuildKit } from "../../sandbox/dockerfile.js";
 import type { Environment } from "../../sandbox/environment.js";
 import { Reservation } from "../../sandbox/reservation.js";
 import { workspaceOf } from "../../task/workspace.js";
 import { quoted } from "../../testing/shell.js";
 import { readTree } from "../../tree/read.js";
-import { textFile } from "../../tree/tree.js";
+import { type Tree, textFile } from "../../tree/tree.js";
 import { documentsOf } from "./quotes.js";
 import { compiledTexts, secretsOf } from "./secrets.js";
 
@@ -91,7 +93,13 @@ async function jobOf({ namedImage }: Environment, scope: GradingScope): Promise<
     workspace: workspaceOf(visible).path,
     documents: documentsOf(scope.task),
     // Nothing of a task's can be in a stock image, except as one of the packages that its tools bring.
-    stock:
-      suffixes && namedImage ? { suffixes, beforeMs: visible.buildContext ? (namedImage.createdMs ?? 0) : null } : null,
+    stock: suffixes && namedImage ? { suffixes, beforeMs: addedAfterMs(namedImage, visible.buildContext) } : null,
   };
+}
+
+/** A time before all that a Dockerfile has added to a stock image. Null if there is no Dockerfile. */
+function addedAfterMs(stock: Image, context: Tree | undefined): number | null {
+  if (!context) return null;
+  // BuildKit can put a layer that it made long ago on a new base, as it does for COPY --link.
+  return featureOfBuildKit(dockerfileIn(context)) ? 0 : (stock.createdMs ?? 0);
 }

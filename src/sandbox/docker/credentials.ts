@@ -20,9 +20,13 @@ interface Config {
 const HUB = "https://index.docker.io/v1/";
 
 /** What the `docker` command would send to this image's registry: from a credential helper, or from config.json. */
-export async function credentialsFor(reference: string, env = process.env): Promise<Credentials | undefined> {
+export function credentialsFor(reference: string, env = process.env): Promise<Credentials | undefined> {
+  return credentialsForHost(/^(localhost|[^/]*[.:][^/]*)\//.exec(reference)?.[1] ?? "docker.io", env);
+}
+
+export async function credentialsForHost(host: string, env = process.env): Promise<Credentials | undefined> {
   const config = readDockerConfig<Config>(join(dockerConfigDir(env), "config.json"));
-  const serveraddress = serverOf(reference);
+  const serveraddress = /^(index\.|registry-1\.)?docker\.io$/.test(host) ? HUB : host;
   const helper = config?.credHelpers?.[serveraddress] ?? config?.credsStore;
   if (helper) return askHelper(`docker-credential-${helper}`, serveraddress, env);
   const hostOf = (address: string) => address.replace(/^https?:\/\//, "").split("/")[0];
@@ -31,11 +35,6 @@ export async function credentialsFor(reference: string, env = process.env): Prom
   const pair = /^([^:]*):(.*)$/s.exec(Buffer.from(entry.auth ?? "", "base64").toString());
   const [username, password] = pair ? pair.slice(1) : [entry.username, entry.password];
   return { serveraddress, username, password, identitytoken: entry.identitytoken };
-}
-
-function serverOf(reference: string): string {
-  const host = /^(localhost|[^/]*[.:][^/]*)\//.exec(reference)?.[1];
-  return !host || host === "docker.io" || host === "index.docker.io" ? HUB : host;
 }
 
 async function askHelper(

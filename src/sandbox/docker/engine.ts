@@ -1,4 +1,4 @@
-import { Agent, request } from "node:http";
+import { Agent, type OutgoingHttpHeaders, request } from "node:http";
 import { connect, isIP } from "node:net";
 import { Duplex } from "node:stream";
 import { connect as connectTls } from "node:tls";
@@ -70,26 +70,36 @@ export class Engine {
 
   /** dockerode's own call drops the engine's warnings. */
   create(options: Docker.ContainerCreateOptions, abortSignal: AbortSignal): Promise<Created> {
-    const call = { path: "/containers/create", method: "POST", options, abortSignal };
+    const statusCodes = { 200: true, 201: true };
+    return this.dial({ path: "/containers/create", method: "POST", options, statusCodes, abortSignal });
+  }
+
+  /** A request that dockerode has no fitting call for. */
+  dial<T>(call: Parameters<Docker["modem"]["dial"]>[0]): Promise<T> {
     return new Promise((resolve, reject) =>
-      this.docker.modem.dial({ ...call, statusCodes: { 200: true, 201: true } }, (error, created) =>
-        error ? reject(error) : resolve(created as Created),
-      ),
+      this.docker.modem.dial(call, (error, answer) => (error ? reject(error) : resolve(answer as T))),
     );
   }
 
-  /** A plain HTTP upgrade. dockerode's own attach sends a request body, which can land on the container's stdin. */
+  /** dockerode's own attach sends a request body, which can land on the container's stdin. */
   attach(id: string, signal: AbortSignal): Promise<Duplex> {
+    return this.upgrade(`/containers/${id}/attach?stream=1&stdin=1&stdout=1&stderr=1`, { Upgrade: "tcp" }, signal);
+  }
+
+  /** A plain HTTP upgrade. The caller closes the stream. */
+  upgrade(path: string, own: OutgoingHttpHeaders, signal: AbortSignal): Promise<Duplex> {
     return new Promise((resolve, reject) => {
-      const path = `/containers/${id}/attach?stream=1&stdin=1&stdout=1&stderr=1`;
-      const headers = { Connection: "Upgrade", Upgrade: "tcp" };
+      const headers = { Connection: "Upgrade", ...own };
       request({ agent: this.#agent, host: HOST, method: "POST", path, headers, signal })
         .on("upgrade", (_response, socket, head) => {
           // Whoever reads the socket sees its errors. One that comes before or after must not end the process.
           socket.on("error", () => {}).unshift(head);
           resolve(socket);
         })
-        .on("response", (response) => reject(new Error(`the engine answered ${response.resume().statusCode}`)))
+        .on("response", (response) => {
+          const { statusCode } = response.resume();
+          reject(Object.assign(new Error(`the engine answered ${statusCode}`), { statusCode }));
+        })
         .on("error", reject)
         .end();
     });

@@ -2,7 +2,8 @@ import { InfrastructureError, messageOf } from "../../errors.js";
 import type { Image, ImageStore } from "../backend.js";
 import { type Credentials, credentialsFor } from "./credentials.js";
 import { Engine } from "./engine.js";
-import { DockerImages, followProgress } from "./images.js";
+import { DockerImages } from "./images.js";
+import { followProgress } from "./progress.js";
 
 /** A Docker engine that only makes images, and pushes them for others to run. */
 export class Publisher {

@@ -25,8 +25,7 @@ describe("a task that doesn't fit is refused by name, and the others are not", (
     ["no solution/solve.sh", { "solution/solve.sh": null }],
     ["no environment/Dockerfile", { "environment/Dockerfile": null }],
     ["ENTRYPOINT", dockerfile('ENTRYPOINT ["/start.sh"]')],
-    ["here-document", dockerfile("RUN cat > a <<'END'\ntext\nEND")],
-    ["RUN --mount=type=secret", dockerfile("RUN --mount=type=secret,id=a true")],
+    ["another escape character", { "environment/Dockerfile": "# escape=`\nFROM base\n" }],
     ["not valid TOML", { "task.toml": "[verifier" }],
     ["environment.memory: must be a size", { "task.toml": '[environment]\nmemory = "lots"' }],
   ])("%s", async (reason, files) => {
@@ -79,6 +78,21 @@ describe("the image", () => {
       'ADD ["environment/d e","/"]',
       "COPY --from=x /f /f",
       'RUN echo "1<<A"',
+    ]);
+  });
+
+  it("keeps what needs BuildKit, and mounts from environment/", () => {
+    const script = ["RUN <<'END'", "# kept", "", "COPY a \\", "ENTRYPOINT b", "END"];
+    const steps = [
+      "COPY --chmod=755 <<END a /c/\ntext\nEND",
+      "RUN --mount=target=/a --mount=type=bind,src=../b,target=/b --mount=from=x,target=/c true",
+      "COPY --parents a/b c/./d /e/",
+    ];
+    expect(contextOf(dockerfile([...script, ...steps].join("\n"))).steps.slice(1, 12)).toEqual([
+      ...script,
+      ...["COPY --chmod=755 <<END environment/a /c/", "text", "END"],
+      "RUN --mount=target=/a,source=environment/ --mount=type=bind,target=/b,source=environment/b --mount=from=x,target=/c true",
+      'COPY --parents ["environment/./a/b","environment/c/./d","/e/"]',
     ]);
   });
 

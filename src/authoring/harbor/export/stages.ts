@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { packagePath } from "../../../package.js";
 import { withFrom } from "../../../sandbox/base-image.js";
+import { formatDockerfile, type Instruction, parseDockerfile } from "../../../sandbox/dockerfile.js";
 import { runtimeSource } from "../../../sandbox/runtime.js";
 import type { VisibleTask } from "../../../task/task.js";
 import { readTree } from "../../../tree/read.js";
 import { type Tree, type TreeFile, textFile } from "../../../tree/tree.js";
-import { copyingFrom, formatDockerfile, type Instruction, parseDockerfile } from "../dockerfile.js";
+import { copyingFrom } from "../dockerfile.js";
 import { below } from "../files.js";
 
 /** The start of a Dockerfile, the files that it copies, and the name of its last stage. */

@@ -1,21 +1,26 @@
-import { posix } from "node:path";
-import picomatch from "picomatch";
 import { TaskError } from "../../../errors.js";
 import { packagePath } from "../../../package.js";
+import {
+  directivesOf,
+  featureOfBuildKit,
+  formatDockerfile,
+  type Instruction,
+  parseDockerfile,
+} from "../../../sandbox/dockerfile.js";
 import { IMAGE_NAME } from "../../../task/schema.js";
 import { decodeDocument } from "../../../text.js";
-import { readTree, selectFiles } from "../../../tree/read.js";
-import { ancestorsOf, type Tree, textFile } from "../../../tree/tree.js";
-import { copyingFrom, formatDockerfile, type Instruction, parseDockerfile } from "../dockerfile.js";
+import { withoutDockerignored } from "../../../tree/dockerignore.js";
+import { readTree } from "../../../tree/read.js";
+import { type Tree, textFile } from "../../../tree/tree.js";
+import { copyingFrom } from "../dockerfile.js";
 import { below } from "../files.js";
 import type { HarborTask } from "./source.js";
 
 /** Where the files of images/harbor/import lie in the image, with what the verifier would have installed. */
 export const ADAPTER_FOLDER = "/opt/harbor";
 
-/** Flags of BuildKit that only make a build faster. */
+/** Flags of BuildKit that only make a build faster. Without them, most Dockerfiles build on any engine. */
 const DISPENSABLE = /^--(link\b|mount=(.*,)?type=cache\b)/;
-const CLASSIC = /^--(from|chown|platform|interval|timeout|start-period|retries)=/;
 
 /** The files from which the imported task's image is built. No test is among them. */
 export function buildContextOf(task: HarborTask, installs: readonly string[], forceBuild: boolean): Tree {
@@ -26,7 +31,11 @@ export function buildContextOf(task: HarborTask, installs: readonly string[], fo
     throw new TaskError("task.toml: docker_image is not the name of an image");
   const own = isBuilt ? stepsOf(decodeDocument(dockerfile.content)) : `FROM ${image}\n`;
   // With an image and no Dockerfile, Harbor copies environment/ to the working folder.
-  const files: Tree = isBuilt ? withoutIgnored(task.environment) : dockerfile ? new Map() : task.environment;
+  const files: Tree = isBuilt
+    ? withoutDockerignored(task.environment, "environment")
+    : dockerfile
+      ? new Map()
+      : task.environment;
   const added = [
     "USER root",
     ...(workdir ? [`WORKDIR ${JSON.stringify(workdir)}`] : []),
@@ -48,52 +57,24 @@ const INSTALL_START = `# The verifier has no network, so what it would install i
 export DEBIAN_FRONTEND=noninteractive PATH="$HOME/.local/bin:$PATH"
 `;
 
-/** The Dockerfile, for the engine's classic builder and a context that has its files in environment/. */
+/** The Dockerfile, for a context that has its files in environment/. */
 function stepsOf(text: string): string {
   const steps = parseDockerfile(text).map((step) => ({
     ...step,
     flags: step.flags.filter((flag) => !DISPENSABLE.test(flag)),
   }));
-  const feature = /^#\s*escape\s*=\s*`/im.test(text)
-    ? "another escape character"
-    : steps.map(featureOfBuildKit).find(Boolean);
-  if (feature) {
-    throw new TaskError(
-      `its Dockerfile has ${feature}, which can't be built here: build it yourself, and set docker_image`,
-    );
+  const directives = directivesOf(text);
+  if (/escape\s*=\s*`/i.test(directives)) {
+    throw new TaskError("its Dockerfile has another escape character: build it yourself, and set docker_image");
   }
   if (!steps.some(({ keyword }) => keyword === "FROM")) throw new TaskError("its Dockerfile has no FROM");
   // Every build of a task is given an argument BASE, which would replace the value of one that this Dockerfile has.
   const hasBase = steps.some(({ keyword, rest }) => keyword === "ARG" && /^BASE\b/.test(rest));
-  const renamed = ({ keyword, flags, rest }: Instruction) => ({
-    keyword,
-    flags,
-    rest: rest.replace(/(^|\$\{?)BASE\b/g, "$1OWN_BASE"),
+  const renamed = (step: Instruction) => ({
+    ...step,
+    rest: step.rest.replace(/(^|\$\{?)BASE\b/g, "$1OWN_BASE"),
+    documents: step.documents.replace(/(\$\{?)BASE\b/g, "$1OWN_BASE"),
   });
-  return formatDockerfile(copyingFrom("environment", hasBase ? steps.map(renamed) : steps));
-}
-
-function featureOfBuildKit({ keyword, flags, rest }: Instruction): string | undefined {
-  const flag = flags.find((each) => !CLASSIC.test(each));
-  if (flag) return `${keyword} ${flag}`;
-  const unquoted = rest.replace(/(?<!<<-?)("[^"]*"|'[^']*')/g, "");
-  return /^(RUN|COPY|ADD)$/.test(keyword) && /(^|[^<])<<-?["']?[A-Za-z_]/.test(unquoted)
-    ? "a here-document"
-    : undefined;
-}
-
-/** By the rules of .dockerignore: patterns start at the root, and the last one that matches decides. */
-function withoutIgnored(context: Tree): Tree {
-  const lines = decodeDocument(context.get(".dockerignore")?.content ?? Buffer.alloc(0)).split("\n");
-  const rules = lines.flatMap((line) => {
-    const [, not, pattern] = /^(!?)([^#].*)$/.exec(line.trim()) ?? [];
-    const glob = pattern && posix.join("/", pattern.trim(), ".").slice(1);
-    return glob
-      ? [{ keeps: not === "!", matches: picomatch(glob, { dot: true, nobrace: true, noextglob: true }) }]
-      : [];
-  });
-  return selectFiles(context, (path) => {
-    const rule = rules.findLast(({ matches }) => [...ancestorsOf(path), path].some((each) => matches(each)));
-    return rule?.keeps === false ? undefined : path;
-  });
+  const moved = formatDockerfile(copyingFrom("environment", hasBase ? steps.map(renamed) : steps));
+  return featureOfBuildKit(directives + moved) ? directives + moved : moved;
 }

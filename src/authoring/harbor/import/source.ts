@@ -2,11 +2,11 @@ import { existsSync, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError, TaskError } from "../../../errors.js";
 import { fileError } from "../../../files.js";
+import { parseDockerfile } from "../../../sandbox/dockerfile.js";
 import { decodeDocument, withoutBom } from "../../../text.js";
 import { gitignoreOf } from "../../../tree/gitignore.js";
 import { readTree, selectFiles, subtree } from "../../../tree/read.js";
 import { type Tree, withChanges } from "../../../tree/tree.js";
-import { parseDockerfile } from "../dockerfile.js";
 import { scriptFile } from "../files.js";
 import { type HarborConfig, hostVariablesOf, parseConfig } from "./config.js";
 
