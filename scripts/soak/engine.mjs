@@ -10,9 +10,13 @@ import { runtimeImage } from "../../dist/sandbox/runtime.js";
 
 const SCRIPT = fileURLToPath(new URL("../engine.sh", import.meta.url));
 
-/** Starts a private engine, and gives it the base images of the engine at DOCKER_HOST. */
-export async function privateEngine(name) {
-  const control = (verb) => execa(SCRIPT, [verb], { env: { TRAP_ORCHESTRATE_ENGINE: name } });
+/**
+ * Starts a private engine, and gives it the base images of the engine at DOCKER_HOST. `env` has more variables of
+ * engine.sh, and `prefix` is a command that runs it.
+ */
+export async function privateEngine(name, { env = {}, prefix = ["env"] } = {}) {
+  const control = (verb) =>
+    execa(prefix[0], [...prefix.slice(1), SCRIPT, verb], { env: { ...env, TRAP_ORCHESTRATE_ENGINE: name } });
   const { stdout: host } = await control("start");
   const docker = (...args) => execa("docker", ["--host", host, ...args]);
   const pool = await SandboxPool.open();
