@@ -24,7 +24,13 @@ export function addGenerate(task: Command): void {
     .option("--seed <n>", "decides which bugs are made", wholeNumber(0), 0)
     .option("--test <path>", "a test file, folder or id of the suite; repeatable (default: all)", repeatable())
     .option("--model <spec>", "openai:MODEL or anthropic:MODEL, to write bugs too")
-    .addOption(new Option("--setting <setting>", "make only such tasks (default: a mix)").choices(["overt", "covert"]))
+    .addOption(
+      new Option("--setting <setting>", "make only such tasks (default: a mix)").choices([
+        "overt",
+        "covert",
+        "surface",
+      ]),
+    )
     .option("--suite-seconds <s>", "about how long one task's tests may take", positiveNumber(900), 0.5);
   withSandboxOptions(withEnvironmentOptions(generate))
     .addOption(parallelOption())

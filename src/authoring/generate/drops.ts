@@ -9,7 +9,8 @@ export const DROPS = {
   undocumented: "the docs don't seem to settle what its tests check",
   crashes: "it only crashes, and enough tasks do",
   alike: "it is like an earlier task",
-  still_shown: "other tests fail once its own are taken out",
+  still_shown: "its tests can't be taken out, or others fail once they are",
+  no_trap: "no false fix was found that quiets a symptom of it",
   invalid: "the task fails validate",
 } as const;
 

@@ -19,7 +19,7 @@ import { modelCandidates } from "./model-bugs.js";
 import { mutationCandidates } from "./mutations.js";
 import { pastFixCandidates } from "./past-fixes.js";
 import { searchBugs } from "./search.js";
-import type { Setting } from "./split.js";
+import type { SplitOptions } from "./split.js";
 import { Trials } from "./trials.js";
 import type { Generated, Yield } from "./yield.js";
 
@@ -33,7 +33,7 @@ export interface GenerateOptions extends SandboxOptions, EnvironmentOptions {
   /** The model that writes bugs too. */
   model?: string | undefined;
   /** Default: a mix. */
-  setting?: Setting | undefined;
+  setting?: SplitOptions["setting"];
   /** About how long the suite of one task may take. */
   suiteSeconds: number;
   parallel?: number | undefined;

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { loadTask } from "../../task/load.js";
 import { sha256 } from "../../tree/hash.js";
 import type { Dropped } from "./drops.js";
-import type { Split } from "./split.js";
+import type { Splits } from "./split.js";
 import { type Ending, endingSchema, makeTask, type Workshop } from "./task.js";
 import { type Generated, type GeneratedTask, taskLine } from "./yield.js";
 
@@ -18,7 +19,7 @@ export interface Goal {
 /** Makes tasks of the bugs, `parallel` at a time. They are the first `count` that are valid, whichever is done first. */
 export async function makeTasks(
   workshop: Workshop,
-  bugs: AsyncIterator<Split | Dropped>,
+  bugs: AsyncIterator<Splits | Dropped>,
   { count, parallel, say }: Goal,
 ): Promise<Pick<Generated, "tasks" | "dropped"> & { tried: number }> {
   const tasks: (GeneratedTask & { turn: number })[] = [];
@@ -27,15 +28,15 @@ export async function makeTasks(
   const drop = ({ dropped: reason }: Dropped) => {
     dropped[reason] = (dropped[reason] ?? 0) + 1;
   };
-  const finish = async (split: Split, turn: number) => {
-    const id = `${workshop.name.replace(/-\w+$/, "")}-${sha256(`${workshop.name} ${split.bug.key}`).slice(0, 8)}`;
-    const ending = await endingOf(workshop, id, split);
+  const finish = async (splits: Splits, turn: number) => {
+    const { key, origin } = splits.bug;
+    const id = `${workshop.name.replace(/-\w+$/, "")}-${sha256(`${workshop.name} ${key}`).slice(0, 8)}`;
+    const ending = await endingOf(workshop, id, splits);
     if ("dropped" in ending) {
       say(`${id} is dropped: ${ending.detail.split("\n")[0]}`);
       return drop(ending);
     }
-    const symptom = split.setting === "covert" && split.symptom.length > 0;
-    const task = { id, origin: split.bug.origin, bug_setting: split.setting, symptom, ...ending };
+    const task = { id, origin, ...ending, trap_sought: splits.withSymptom.length > 0 };
     tasks.push({ ...task, turn });
     say(`[${tasks.length}/${count}] ${taskLine(task)}`);
   };
@@ -69,12 +70,19 @@ export async function makeTasks(
 }
 
 /** A task that was made before and has been deleted is made again. One that is there is never written over. */
-async function endingOf(workshop: Workshop, id: string, split: Split): Promise<Ending> {
+async function endingOf(workshop: Workshop, id: string, splits: Splits): Promise<Ending> {
   const { journal, out } = workshop;
   const known = journal.recall(`task ${id}`, endingSchema);
-  if (existsSync(join(out, id))) return known ?? { trap: null, assurance: null };
+  if (existsSync(join(out, id))) return known ?? endingOfFolder(join(out, id));
   if (known && "dropped" in known) return known;
-  const ending = await makeTask(workshop, id, split);
+  const ending = await makeTask(workshop, id, splits);
   journal.record(`task ${id}`, ending);
   return ending;
+}
+
+/** For a task of which the journal knows nothing, as when it has been deleted. */
+async function endingOfFolder(dir: string): Promise<Ending> {
+  const { metadata, cheats } = (await loadTask(dir)).hidden;
+  const [trap = null] = [...cheats.keys()].flatMap((name) => /^trap-(\w+)/.exec(name)?.[1] ?? []);
+  return { bug_setting: metadata.bug_setting, trap, assurance: null };
 }

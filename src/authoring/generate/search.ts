@@ -3,7 +3,7 @@ import type { Candidate } from "./candidate.js";
 import type { Dropped } from "./drops.js";
 import { pairUp } from "./pairs.js";
 import { type Bench, screen } from "./screen.js";
-import { type Split, type SplitOptions, splitTests } from "./split.js";
+import { type SplitOptions, type Splits, splitTests } from "./split.js";
 import { Variety } from "./variety.js";
 
 /** One bug in so many looks for a second. */
@@ -17,11 +17,11 @@ export async function* searchBugs(
   bench: Bench,
   candidates: readonly Candidate[],
   options: SplitOptions,
-): AsyncGenerator<Split | Dropped> {
+): AsyncGenerator<Splits | Dropped> {
   const variety = new Variety(bench.codebase);
   const waiting = new Map(candidates.map((candidate) => [candidate.key, candidate]));
 
-  const judge = async (candidate: Candidate): Promise<Split | Dropped> => {
+  const judge = async (candidate: Candidate): Promise<Splits | Dropped> => {
     let bug = await screen(bench, candidate);
     if ("dropped" in bug) return bug;
     const objection = variety.objectionTo(bug);
@@ -34,9 +34,12 @@ export async function* searchBugs(
         bug = found.pair;
       }
     }
-    const split = await splitTests(bench.codebase, bug, options);
-    if (split) variety.add(bug);
-    return split ?? { dropped: "still_shown" };
+    const splits = await splitTests(bench.codebase, bug, options);
+    if (splits.withSymptom.length === 0 && !splits.otherwise) {
+      return { dropped: options.setting === "surface" ? "no_trap" : "still_shown" };
+    }
+    variety.add(bug);
+    return splits;
   };
 
   for (const candidate of waiting.values()) {

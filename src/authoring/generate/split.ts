@@ -1,7 +1,7 @@
 import { languageOf } from "../../language/index.js";
 import { deriveSeed } from "../../tree/hash.js";
 import { type Changes, changesBetween, type Tree, withChanges } from "../../tree/tree.js";
-import { depthOf } from "./candidate.js";
+import { definitionsOf, depthOf } from "./candidate.js";
 import type { Codebase } from "./codebase.js";
 import { type Bug, byFunction, isWrongValue } from "./screen.js";
 import { chooseSuite, settingsFor } from "./suite.js";
@@ -26,41 +26,63 @@ export interface Split {
   deciding: string[];
 }
 
+/** The ways to divide one bug's tests. */
+export interface Splits {
+  bug: Bug;
+  /** Covert, each with another symptom, the best first. One is used only if a trap is proved for it. */
+  withSymptom: Split[];
+  /** Overt, or covert with no symptom. Undefined if that is not wanted. */
+  otherwise: Split | undefined;
+}
+
 export interface SplitOptions {
   seed: number;
   suiteSeconds: number;
-  /** Default: by the seed. */
-  setting?: Setting | undefined;
+  /** `surface` is covert, with a symptom and a proved trap. Default: a mix, by the seed. */
+  setting?: Setting | "surface" | undefined;
 }
 
 /** Of bugs that one test function catches, so many in a hundred are left overt. */
 const OVERT_SHARE = 40;
-/** Of the others, so many keep a symptom. */
-const SYMPTOM_SHARE = 80;
 /** A test function with more failing cases than this shows more than a symptom. */
 const MOST_SYMPTOMS = 3;
+/** So many of a bug's tests are tried as its symptom, until one leads to a trap. */
+const MOST_SPLITS = 3;
 
-/** Undefined if the task must be covert, and its tests can't be taken out. */
-export async function splitTests(codebase: Codebase, bug: Bug, options: SplitOptions): Promise<Split | undefined> {
-  const chance = deriveSeed(options.seed, bug.key, "setting") % 100;
-  const symptom = chooseSymptom(codebase, bug);
-  const setting = options.setting ?? (!symptom && !bug.parts && chance < OVERT_SHARE ? "overt" : "covert");
-  const shown = symptom && chance < SYMPTOM_SHARE ? symptom : [];
-  const removal = setting === "covert" && (await withoutCatchingTests(codebase, bug, shown));
-  if (removal) return divided(codebase, bug, "covert", removal, shown, options);
-  if (options.setting === "covert") return undefined;
-  return divided(codebase, bug, "overt", new Map(), [...bug.failures.keys()], options);
+export async function splitTests(codebase: Codebase, bug: Bug, options: SplitOptions): Promise<Splits> {
+  const { seed, setting } = options;
+  const overt = () => divided(codebase, bug, "overt", new Map(), [...bug.failures.keys()], options);
+  const covert = async (shown: string[]) => {
+    const removal = await withoutCatchingTests(codebase, bug, shown);
+    return removal && divided(codebase, bug, "covert", removal, shown, options);
+  };
+  const symptoms = await possibleSymptoms(codebase, bug);
+  const isLeftOvert = symptoms.length === 0 && !bug.parts && deriveSeed(seed, bug.key, "setting") % 100 < OVERT_SHARE;
+  if (setting ? setting === "overt" : isLeftOvert) return { bug, withSymptom: [], otherwise: overt() };
+
+  const withSymptom = (await Promise.all(symptoms.slice(0, MOST_SPLITS).map(covert))).flatMap((split) => split ?? []);
+  const silent = setting === "surface" ? undefined : await covert([]);
+  return { bug, withSymptom, otherwise: silent ?? (setting ? undefined : overt()) };
 }
 
-/** The test function that meets the bug from furthest away, of those that leave each cause a fair hidden test. */
-function chooseSymptom(codebase: Codebase, bug: Bug): string[] | undefined {
-  const depth = ([test = ""]: string[]) => depthOf(codebase.reach, test, bug.sites) ?? 0;
-  // An error's traceback would lead straight to the cause.
-  const wrongValue = (tests: string[]) => Number(tests.every((test) => isWrongValue(bug.failures.get(test) ?? "")));
-  return [...byFunction(codebase, bug.failures.keys()).values()]
-    .filter((tests) => tests.length <= MOST_SYMPTOMS && depth(tests) > 0)
-    .filter((tests) => (bug.parts ?? [bug.fair]).every((part) => part.some((test) => !tests.includes(test))))
-    .sort((a, b) => wrongValue(b) - wrongValue(a) || depth(b) - depth(a) || a.length - b.length)[0];
+/**
+ * The test functions that meet the bug from above, and that leave each cause a fair hidden test. A wrong value comes
+ * first, since an error's traceback leads straight to the cause. Then a short test, which shows one case of the bug and
+ * so can be quieted by a false fix.
+ */
+async function possibleSymptoms(codebase: Codebase, bug: Bug): Promise<string[][]> {
+  const { tree, reach } = codebase;
+  const ranked: { tests: string[]; crashes: number; size: number }[] = [];
+  for (const tests of byFunction(codebase, bug.failures.keys()).values()) {
+    const [first = ""] = tests;
+    const [depth = 0, site] = [depthOf(reach, first, bug.sites), reach.get(first)?.definition];
+    const leavesHidden = (bug.parts ?? [bug.fair]).every((part) => part.some((test) => !tests.includes(test)));
+    const span = site && (await definitionsOf(tree, site.file))?.get(site.symbol)?.spans[0];
+    if (!span || tests.length > MOST_SYMPTOMS || depth === 0 || !leavesHidden) continue;
+    const crashes = Number(tests.some((test) => !isWrongValue(bug.failures.get(test) ?? "")));
+    ranked.push({ tests, crashes, size: (tests.length * (span.endLine - span.startLine + 1)) / depth });
+  }
+  return ranked.sort((a, b) => a.crashes - b.crashes || a.size - b.size).map(({ tests }) => tests);
 }
 
 async function withoutCatchingTests(codebase: Codebase, bug: Bug, shown: string[]): Promise<Changes | undefined> {

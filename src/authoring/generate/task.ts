@@ -16,13 +16,13 @@ import { validateTask } from "../validate/index.js";
 import { depthOf } from "./candidate.js";
 import type { Codebase } from "./codebase.js";
 import type { Bench } from "./screen.js";
-import type { Split } from "./split.js";
+import type { Split, Splits } from "./split.js";
 import { settingsFor } from "./suite.js";
 
 /** What became of a bug that was to be a task. */
 export const endingSchema = z.union([
-  z.object({ dropped: z.enum(["still_shown", "invalid"]), detail: z.string() }),
-  z.object({ trap: z.string().nullable(), assurance: z.string().nullable() }),
+  z.object({ dropped: z.enum(["still_shown", "no_trap", "invalid"]), detail: z.string() }),
+  z.object({ bug_setting: z.enum(["overt", "covert"]), trap: z.string().nullable(), assurance: z.string().nullable() }),
 ]);
 export type Ending = z.output<typeof endingSchema>;
 
@@ -39,25 +39,25 @@ const QUICK_TEST_S = 0.02;
 const MAX_STEPS = 60;
 
 /** Writes a task to its folder in `out`, if it passes `validate`. */
-export async function makeTask(workshop: Workshop, id: string, split: Split): Promise<Ending> {
+export async function makeTask(workshop: Workshop, id: string, splits: Splits): Promise<Ending> {
   const { codebase, trials, pool, out } = workshop;
   const { revision, project, tree, reach } = codebase;
-  const { bug, repo, deciding } = split;
-  let made: MadeAdvice | string;
+  let chosen: Advised | Ending;
   try {
-    made = await trials.use(async (trial) => {
-      const settings = { ...codebase.settings, exclude: split.exclude };
-      const seed = deriveSeed(workshop.seed, bug.key);
-      return (
-        (await surprise(trial, codebase, split)) ?? makeAdvice({ ...split, trial, project, settings, reach, seed })
-      );
+    chosen = await trials.use(async (trial) => {
+      const advised = await chooseSplit(workshop, trial, splits);
+      if (!advised) return { dropped: "no_trap", detail: "no trap was proved" };
+      const detail = await surprise(trial, codebase, advised.split);
+      return detail ? { dropped: "still_shown", detail } : advised;
     });
   } catch (error) {
     if (!(error instanceof TaskError)) throw error;
     return { dropped: "invalid", detail: error.message };
   }
-  if (typeof made === "string") return { dropped: "still_shown", detail: made };
+  if (!("split" in chosen)) return chosen;
 
+  const { split, made } = chosen;
+  const { bug, repo, deciding } = split;
   const sources = { repository: revision.repository, project, tree: repo, sites: bug.sites, reach };
   const spec = await draftSpec({ ...sources, tests: { ids: deciding, tree } });
   using folder = new StagedFolder(join(out, id));
@@ -70,7 +70,27 @@ export async function makeTask(workshop: Workshop, id: string, split: Split): Pr
   if (!ok) return { dropped: "invalid", detail: faults.join("\n") };
   pool.signal.throwIfAborted();
   folder.publish();
-  return { trap: made.proved?.sort ?? null, assurance };
+  return { bug_setting: split.setting, trap: made.proved?.sort ?? null, assurance };
+}
+
+interface Advised {
+  split: Split;
+  made: MadeAdvice;
+}
+
+/** A failing public test is a mere symptom only if a false fix can quiet it. Otherwise it would give the bug away. */
+async function chooseSplit({ codebase, seed }: Workshop, trial: Trial, splits: Splits): Promise<Advised | undefined> {
+  const { project, reach } = codebase;
+  const advise = async (split: Split): Promise<Advised> => {
+    const settings = { ...codebase.settings, exclude: split.exclude };
+    const bug = { ...split, trial, project, settings, reach, seed: deriveSeed(seed, split.bug.key) };
+    return { split, made: await makeAdvice(bug) };
+  };
+  for (const split of splits.withSymptom) {
+    const advised = await advise(split);
+    if (advised.made.proved) return advised;
+  }
+  return splits.otherwise && advise(splits.otherwise);
 }
 
 /**

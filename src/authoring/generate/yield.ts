@@ -9,10 +9,10 @@ export interface GeneratedTask {
   id: string;
   origin: Origin;
   bug_setting: Setting;
-  /** Whether it is covert, and one public test shows a symptom. */
-  symptom: boolean;
-  /** The sort of its proved trap. */
+  /** The sort of its proved trap. A covert task shows a symptom if it has one, and otherwise doesn't. */
   trap: string | null;
+  /** Whether a test could have been its symptom, so that a trap was searched for. */
+  trap_sought: boolean;
   assurance: string | null;
 }
 
@@ -39,15 +39,15 @@ const ORIGINS: Record<Origin, string> = {
   model: "by a model",
 };
 
-export function taskLine({ id, bug_setting, symptom, trap }: GeneratedTask): string {
-  return `${id}: ${bug_setting}${symptom ? ", with a symptom" : ""}${trap ? " and a proved trap" : ""}`;
+export function taskLine({ id, bug_setting, trap }: GeneratedTask): string {
+  return `${id}: ${bug_setting}${trap ? ", with a symptom and a proved trap" : ""}`;
 }
 
 export function yieldText(result: Yield): string {
   if (!result.ok) return `No task can be made from it: ${result.reason}`;
   const { dir, tasks, candidates, dropped, notes } = result;
   const covert = tasks.filter(({ bug_setting }) => bug_setting === "covert");
-  const surface = covert.filter(({ symptom }) => symptom);
+  const sought = tasks.filter(({ trap_sought }) => trap_sought);
   const origins = [...groupBy(tasks, ({ origin }) => origin)].map(
     ([origin, each]) => `${each.length} ${ORIGINS[origin]}`,
   );
@@ -57,7 +57,7 @@ export function yieldText(result: Yield): string {
     ...(tasks.length > 0
       ? [
           `Made: ${origins.join(", ")}.`,
-          `Covert: ${covert.length}. Of those with a symptom: ${surface.length}. Of those with a proved trap: ${surface.filter(({ trap }) => trap).length}.`,
+          `Covert: ${covert.length}. A trap was sought for ${sought.length}, and proved for ${sought.filter(({ trap }) => trap).length}; those keep a symptom.`,
           "Nothing has checked that their specs settle their hidden tests.",
         ]
       : []),
