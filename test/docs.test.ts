@@ -54,6 +54,7 @@ it("the CLI's page has every flag of every command", async () => {
     "grade",
     "validate",
     "task from-commit",
+    "task generate",
     "task import swebench",
     "task import harbor",
     "task export harbor",
