@@ -48,6 +48,9 @@ const OVERT_SHARE = 40;
 const MOST_SYMPTOMS = 3;
 /** So many of a bug's tests are tried as its symptom, until one leads to a trap. */
 const MOST_SPLITS = 3;
+/** Each hidden test is a risk of asking for what no document says. So each cause gets a few, and plain ones. */
+const MOST_HIDDEN = 3;
+const MOST_PARTICULAR = 3;
 
 export async function splitTests(codebase: Codebase, bug: Bug, options: SplitOptions): Promise<Splits> {
   const { seed, setting } = options;
@@ -94,6 +97,17 @@ async function withoutCatchingTests(codebase: Codebase, bug: Bug, shown: string[
   return languageOf(sites[0]?.file ?? "")?.withoutTests?.(tree, sites, (path) => project.isTest(path));
 }
 
+function hiddenTests(codebase: Codebase, bug: Bug, symptom: readonly string[]): string[] {
+  const particularity = ([test = ""]: string[]) => codebase.docs.particularity(test);
+  const chosen = (bug.parts ?? [bug.fair]).flatMap((part) => {
+    const unseen = part.filter((test) => !symptom.includes(test));
+    return [...byFunction(codebase, unseen).values()]
+      .sort((a, b) => particularity(a) - particularity(b))
+      .filter((tests, at) => at === 0 || (at < MOST_HIDDEN && particularity(tests) <= MOST_PARTICULAR));
+  });
+  return [...new Set(chosen.flat())];
+}
+
 function divided(
   codebase: Codebase,
   bug: Bug,
@@ -105,9 +119,9 @@ function divided(
   const { tree, fileOf } = codebase;
   const healthy = withChanges(tree, removal);
   const repo = withChanges(healthy, bug.changes);
-  const deciding = [...new Set([...symptom, ...bug.fair])];
+  const hidden = hiddenTests(codebase, bug, symptom);
+  const deciding = [...symptom, ...hidden];
   const { paths, exclude } = settingsFor(codebase, chooseSuite(codebase, bug, deciding, suiteSeconds));
-  const hidden = deciding.filter((test) => !symptom.includes(test));
   return {
     bug,
     setting,

@@ -133,7 +133,7 @@ function taskFiles({ codebase, name, seed }: Workshop, split: Split, spec: Draft
         seed,
         origin: bug.origin,
         kinds: bug.kinds,
-        depth: Math.min(...bug.fair.map((test) => depthOf(reach, test, bug.sites) ?? 0)),
+        depth: Math.min(...split.deciding.map((test) => depthOf(reach, test, bug.sites) ?? 0)),
         deciding: split.deciding,
         ...(advice.proved && { trap: advice.proved.sort }),
       },

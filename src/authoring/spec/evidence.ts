@@ -1,7 +1,7 @@
 import type { Edit } from "./edit.js";
 import type { Manual, Passage } from "./manual.js";
-import type { Usage } from "./usage.js";
-import { identifiersIn, lastName, wordsIn } from "./words.js";
+import { caseWords, type Usage } from "./usage.js";
+import { identifiersIn, wordsIn } from "./words.js";
 
 /** One test that fails on one bug. */
 export interface Case {
@@ -59,8 +59,7 @@ function doubtAboutInput(manual: Manual, each: Case, docs: string): string | und
   const share = Math.min(shares.ofLines, shares.ofParameters);
   const isBroad = each.failingFunctions >= 3 && (share >= 0.3 || each.failingFunctions >= 8);
   if (isBroad) return undefined;
-  const named = new Set(usage.entries.flatMap(({ symbol }) => wordsIn(lastName(symbol))));
-  const topic = usage.topic.filter((word) => !named.has(word));
+  const topic = caseWords(usage);
   const isSpokenOf = passages.some(({ title, paragraphs }) =>
     paragraphs.map((text) => wordsIn(`${title} ${text}`)).some((words) => topic.every((word) => words.includes(word))),
   );

@@ -9,7 +9,7 @@ import { type Layout, readManual } from "./manual.js";
 import { materialFor } from "./material.js";
 import { objectionTo } from "./objections.js";
 import { readTests } from "./test-code.js";
-import { type Usage, usageOf } from "./usage.js";
+import { caseWords, type Usage, usageOf } from "./usage.js";
 import { lastName } from "./words.js";
 
 export interface Bug {
@@ -28,6 +28,8 @@ export interface Docs {
   isDocumented(site: Site): boolean;
   /** Whether the docs seem to say that what this test catches of a bug is wrong. */
   support(test: string, bug: Bug): Support;
+  /** How likely a test is to check more than the docs say: 1 for each word that names its case, and for each 15 lines. */
+  particularity(test: string): number;
 }
 
 const UNSPECIFIED = /^(__repr__|__del__|__sizeof__|__dir__)$/;
@@ -86,6 +88,10 @@ export async function readDocs(tree: Tree, project: Layout, reach: Reach): Promi
 
   return {
     isDocumented: ({ file, symbol }) => documented.has(`${file}:${symbol}`) && !UNSPECIFIED.test(lastName(symbol)),
+    particularity(id) {
+      const usage = tests.get(id)?.usage;
+      return usage ? caseWords(usage).length + usage.test.own.split("\n").length / 15 : Infinity;
+    },
     support(test, bug) {
       const reason = reasonAgainst(test, bug);
       return reason ? { supported: false, reason } : { supported: true };

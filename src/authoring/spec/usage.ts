@@ -9,7 +9,7 @@ export interface Usage {
   test: TestCode;
   /** Its code and that of its helpers, without strings and comments. */
   code: string;
-  /** The definitions that it names. With a trace, a function counts only if it is run. */
+  /** The definitions that it names. With a trace, a function counts only if it is run or decorates. */
   entries: Entry[];
   /** The parameters of those definitions that it passes by name. */
   options: string[];
@@ -31,11 +31,13 @@ function usageIn(text: string, manual: Manual, test: TestCode, functions: TestRe
   const code = languageOf(test.file)?.codeOnly(text) ?? text;
   const names = new Set(identifiersIn(code));
   const attributes = new Set(code.match(/(?<=\.)\w+/g));
+  const decorators = new Set(code.match(/(?<=^\s*@(\w+\.)*)\w+\b(?!\.)/gm));
   const run = functions && new Set(functions.map(({ file, symbol }) => `${file}:${symbol}`));
   const isUsed = ({ file, symbol, kind }: Entry): boolean => {
     const owner = ownerOf(symbol);
     if (owner && !attributes.has(lastName(symbol))) return false;
-    if (kind === "function" && run) return run.has(`${file}:${symbol}`);
+    // A decorator runs when the test's file is loaded, and so is not in its trace.
+    if (kind === "function" && run) return run.has(`${file}:${symbol}`) || decorators.has(symbol);
     if (owner)
       return names.has(lastName(owner)) || (kind === "function" && manual.entries.get(lastName(symbol))?.length === 1);
     return (
@@ -79,4 +81,10 @@ export function isReferenceOf({ kind, describes }: Passage, symbol: string): boo
   if (describes === undefined) return false;
   if (kind === "docstring") return describes === symbol || describes === `${symbol}.__init__`;
   return `.${describes}`.endsWith(`.${symbol}`) || symbol.endsWith(`.${describes}`);
+}
+
+/** The words of a test's name that don't just repeat what it calls. They say which case it is about. */
+export function caseWords({ topic, entries }: Usage): string[] {
+  const named = new Set(entries.flatMap(({ symbol }) => wordsIn(lastName(symbol))));
+  return topic.filter((word) => !named.has(word));
 }

@@ -143,3 +143,10 @@ test("a model is sent the same docs, the deciding tests and new test data, withi
   expect(sent).not.toMatch(/_apply|test_other|SPOILER/);
   expect(sent.length).toBeLessThan(10_000);
 });
+
+test("a decorator in a test's helper is at stake, though it ran before the trace began", async () => {
+  const helper =
+    "@prices.tax\ndef wrapped():\n    pass\n\n\ndef test_secret_discount():\n    assert total(wrapped())\n";
+  const given = sources(FILES, "_apply", { "tests/test_total.py": helper });
+  expect((await draftSpec({ ...given, reach: reachOf({ [ID]: ["total"] }) })).text).toContain("- `tax`\n- `total`\n");
+});

@@ -73,3 +73,8 @@ test("an error or a wording must be one that the docs give", () => {
   expect(judge(without("refund due"), "assert '-1' == 'refund due'", "test_label")).toMatch(/wording "refund due"/);
   expect(judge(without("free"), "assert '0' == 'free'", "test_label")).toBe("supported");
 });
+
+test("a test is more particular if its name singles out a case", () => {
+  expect(docs.particularity(id("test_total"))).toBeLessThan(1);
+  expect(docs.particularity(id("test_empty"))).toBeGreaterThan(1);
+});
