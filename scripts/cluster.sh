@@ -164,7 +164,8 @@ inside() {
   containerd --config containerd.toml >containerd.log 2>&1 &
   etcd --data-dir etcd --unsafe-no-fsync >etcd.log 2>&1 &
   kube-apiserver --etcd-servers http://127.0.0.1:2379 --secure-port 443 --advertise-address "$node" \
-    --tls-cert-file tls.crt --tls-private-key-file tls.key --token-auth-file tokens.csv --authorization-mode RBAC \
+    --tls-cert-file tls.crt --tls-private-key-file tls.key \
+    --token-auth-file tokens.csv --client-ca-file tls.crt --authorization-mode RBAC \
     --service-account-key-file accounts.key --service-account-signing-key-file accounts.key \
     --service-account-issuer "https://$service" --service-cluster-ip-range "$service/24" \
     --endpoint-reconciler-type none --kubelet-preferred-address-types Hostname \

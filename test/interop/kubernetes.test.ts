@@ -3,6 +3,7 @@ import { conformance } from "../sandbox/conformance.js";
 import { IN_MEMORY, NO_PYTHON } from "../sandbox/subjects.js";
 import { useCluster } from "../support/cluster.js";
 import { PROGRAMS } from "../support/programs.js";
+import { access } from "./kubernetes-access.js";
 import { capacity } from "./kubernetes-capacity.js";
 import { deployment } from "./kubernetes-deployment.js";
 import { faults } from "./kubernetes-faults.js";
@@ -14,6 +15,7 @@ import { expectThreeEpisodes } from "./program-episodes.js";
 const cluster = useCluster();
 
 for (const subject of [IN_MEMORY, NO_PYTHON]) conformance("Kubernetes", () => cluster.options, subject);
+access(cluster);
 pods(cluster);
 faults(cluster);
 capacity(cluster);

@@ -11,6 +11,7 @@ import { SandboxPool } from "../../src/sandbox/pool.js";
 import { stubEnv } from "./env.js";
 import { scratch } from "./scratch.js";
 
+export const KUBECTL = packagePath(".cache/kubernetes/bin/kubectl");
 const NAMESPACE = "trap-orchestrate";
 const script = (command: string) => execa("bash", [packagePath("scripts/cluster.sh"), command]);
 
@@ -18,6 +19,8 @@ export interface TestCluster {
   options: SandboxOptions & { registry: string };
   /** The same, for the command line. */
   flags: string[];
+  /** The path of the controller's kubeconfig. */
+  kubeconfig: string;
   /** As the cluster's administrator, in the product's namespace. */
   kubectl(args: string[], input?: object): Promise<string>;
   /** Creates these objects for the length of one test. */
@@ -28,11 +31,11 @@ export interface TestCluster {
 /** A real cluster for this file's tests. KUBECONFIG names the controller's account, which has only the shipped role. */
 export function useCluster(): TestCluster {
   let admin = "";
+  const cache = scratch();
   const cluster = {
     async kubectl(args, input) {
-      const all = ["--kubeconfig", admin, "--cache-dir", scratch(), "--namespace", NAMESPACE, ...args];
-      const kubectl = packagePath(".cache/kubernetes/bin/kubectl");
-      return (await execa(kubectl, all, { input: input ? JSON.stringify(input) : "" })).stdout;
+      const all = ["--kubeconfig", admin, "--cache-dir", cache, "--namespace", NAMESPACE, ...args];
+      return (await execa(KUBECTL, all, { input: input ? JSON.stringify(input) : "" })).stdout;
     },
     async apply(...items) {
       const list = { apiVersion: "v1", kind: "List", items };
@@ -55,8 +58,8 @@ export function useCluster(): TestCluster {
     const config = parse(readFileSync(admin, "utf8"));
     config.users[0].user.token = await cluster.kubectl(["create", "token", "controller", "--duration", "2h"]);
     config.contexts[0].context.namespace = NAMESPACE;
-    process.env.KUBECONFIG = join(scratch(), "kubeconfig");
-    writeFileSync(process.env.KUBECONFIG, stringify(config));
+    process.env.KUBECONFIG = cluster.kubeconfig = join(scratch(), "kubeconfig");
+    writeFileSync(cluster.kubeconfig, stringify(config));
   });
   afterAll(async () => void (await script("stop")));
   return cluster;

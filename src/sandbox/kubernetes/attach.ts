@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { Readable } from "node:stream";
+import { ApiException } from "@kubernetes/client-node";
 import WebSocket from "ws";
-import { InfrastructureError, messageOf } from "../../errors.js";
+import { InfrastructureError } from "../../errors.js";
 import { KB } from "../../limits.js";
-import type { Cluster } from "./cluster.js";
+import { type Cluster, reasonOf } from "./cluster.js";
 import { ANSWER, ENTER, KNOCK, SANDBOX } from "./pod.js";
 
 /** The first byte of each message names its channel. */
@@ -41,27 +42,36 @@ export class Attachment {
   static async open(cluster: Cluster, pod: string, cancel: AbortSignal): Promise<Attachment> {
     const path = `/api/v1/namespaces/${cluster.namespace}/pods/${pod}/attach`;
     const url = `${cluster.server.replace(/^http/, "ws")}${path}?container=${SANDBOX}&stdin=1&stdout=1&stderr=1`;
-    const signal = AbortSignal.any([cancel, AbortSignal.timeout(OPEN_MS)]);
     let attachment: Attachment | undefined;
     let knocks: NodeJS.Timeout | undefined;
+    const deadline = () => AbortSignal.any([cancel, AbortSignal.timeout(OPEN_MS)]);
     try {
-      const options = { perMessageDeflate: false };
-      await cluster.config.applyToHTTPSOptions(options as object);
-      attachment = new Attachment(new WebSocket(url, "v4.channel.k8s.io", options));
-      await once(attachment.socket, "open", { signal });
+      attachment = await cluster.withCredential(() => Attachment.#connect(cluster, url, deadline()));
       const knock = attachment.write.bind(attachment, Buffer.from(KNOCK));
       knock();
       knocks = setInterval(knock, 250);
-      await once(attachment.#answered.signal, "abort", { signal });
+      await once(attachment.#answered.signal, "abort", { signal: deadline() });
       if (attachment.ending) throw new Error(`the stream ended at once. ${attachment.stderr}`.trim());
       attachment.write(Buffer.from(ENTER));
       return attachment;
     } catch (error) {
       attachment?.close();
-      throw new InfrastructureError(`could not attach to a pod: ${messageOf(error)}`);
+      throw new InfrastructureError(`could not attach to a pod: ${reasonOf(error)}`);
     } finally {
       clearInterval(knocks);
     }
+  }
+
+  static async #connect({ config }: Cluster, url: string, signal: AbortSignal): Promise<Attachment> {
+    const options = { perMessageDeflate: false };
+    await config.applyToHTTPSOptions(options as object);
+    const attachment = new Attachment(new WebSocket(url, "v4.channel.k8s.io", options));
+    await once(attachment.socket, "open", { signal }).catch((error) => {
+      attachment.close();
+      // The socket gives the status in its message only.
+      throw /response: 401$/.test(error.message) ? new ApiException(401, "Unauthorized", undefined, {}) : error;
+    });
+    return attachment;
   }
 
   write(data: Buffer): void {

@@ -14,6 +14,7 @@ import {
 } from "../backend.js";
 import { THIS_PROCESS } from "../owner.js";
 import { runtimeImage } from "../runtime.js";
+import { loadAccess } from "./access.js";
 import { Attachment } from "./attach.js";
 import { Cluster } from "./cluster.js";
 import { ClusterImages, checkRegistry } from "./images.js";
@@ -25,7 +26,7 @@ import { PodWatch } from "./watch.js";
 export async function openKubernetes({ registry, runtime }: SandboxOptions, runId: string): Promise<Backend> {
   const prefix = checkRegistry(registry);
   const patienceS = readPatience();
-  const cluster = Cluster.load();
+  const cluster = new Cluster(loadAccess());
   const [kubernetes] = await Promise.all([cluster.version(), sweepDeadRuns(cluster)]).catch((error) => {
     throw new NoEngineError(`the Kubernetes cluster at ${cluster.server} can't be used: ${messageOf(error)}`);
   });

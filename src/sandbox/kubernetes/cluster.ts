@@ -2,29 +2,34 @@ import {
   ApiException,
   CoreV1Api,
   createConfiguration,
-  KubeConfig,
+  type KubeConfig,
   ServerConfiguration,
   type V1Pod,
   type V1PodList,
   VersionApi,
 } from "@kubernetes/client-node";
-import { InfrastructureError, messageOf, NoEngineError } from "../../errors.js";
+import { InfrastructureError, messageOf } from "../../errors.js";
+import type { Access } from "./access.js";
+import type { CredentialPlugin } from "./credential-plugin.js";
 
 const ANSWER_MS = 60_000;
 
 /** One namespace of a cluster: that of the kubeconfig's current context, or of the pod that this process runs in. */
 export class Cluster {
+  readonly config: KubeConfig;
+  readonly server: string;
   readonly namespace: string;
+  readonly #plugin: CredentialPlugin | undefined;
   readonly #core: CoreV1Api;
   readonly #version: VersionApi;
 
-  private constructor(
-    readonly config: KubeConfig,
-    readonly server: string,
-  ) {
+  constructor({ config, plugin }: Access) {
+    this.config = config;
+    this.#plugin = plugin;
+    this.server = config.getCurrentCluster()?.server ?? "";
     this.namespace = config.getContextObject(config.getCurrentContext())?.namespace ?? "default";
     const configuration = createConfiguration({
-      baseServer: new ServerConfiguration(server, {}),
+      baseServer: new ServerConfiguration(this.server, {}),
       authMethods: { default: config },
       promiseMiddleware: [
         {
@@ -40,33 +45,28 @@ export class Cluster {
     this.#version = new VersionApi(configuration);
   }
 
-  /** Reads the configuration that kubectl would. It connects to nothing yet. */
-  static load(): Cluster {
-    const config = new KubeConfig();
+  /** Makes a request. If the cluster refuses a plugin's credential, it is made once more with a new one. */
+  async withCredential<T>(request: () => Promise<T>): Promise<T> {
+    const used = await this.#plugin?.credential();
     try {
-      config.loadFromDefault();
+      return await request();
     } catch (error) {
-      // Only the first line: the rest quotes the file, which holds credentials.
-      throw new NoEngineError(`could not read the kubeconfig: ${messageOf(error).split("\n")[0]}`);
+      if (!used || !(error instanceof ApiException && error.code === 401)) throw error;
+      this.#plugin?.forget(used);
+      return request();
     }
-    const cluster = config.getCurrentCluster();
-    // With nothing configured, the client makes up a context for whatever listens on port 8080.
-    if (!cluster || config.getCurrentContext() === "loaded-context") {
-      throw new NoEngineError("no Kubernetes cluster is configured: set KUBECONFIG to a file with a current context");
-    }
-    return new Cluster(config, cluster.server);
   }
 
   async version(): Promise<string> {
-    return (await call("ask the cluster its version", this.#version.getCode())).gitVersion;
+    return (await this.#call("ask the cluster its version", () => this.#version.getCode())).gitVersion;
   }
 
   async create(body: V1Pod): Promise<void> {
-    await call("create a pod", this.#core.createNamespacedPod({ namespace: this.namespace, body }));
+    await this.#call("create a pod", () => this.#core.createNamespacedPod({ namespace: this.namespace, body }));
   }
 
   list(selector: { labelSelector: string } | { fieldSelector: string }): Promise<V1PodList> {
-    return call("list pods", this.#core.listNamespacedPod({ namespace: this.namespace, ...selector }));
+    return this.#call("list pods", () => this.#core.listNamespacedPod({ namespace: this.namespace, ...selector }));
   }
 
   /** By a list, so that the role needs no `get`. */
@@ -77,8 +77,15 @@ export class Cluster {
   /** With no grace period, so that its share of a quota is free at once. */
   async remove(name: string): Promise<void> {
     const request = { namespace: this.namespace, name, gracePeriodSeconds: 0 };
-    await call("delete a pod", this.#core.deleteNamespacedPod(request)).catch((error) => {
+    await this.#call("delete a pod", () => this.#core.deleteNamespacedPod(request)).catch((error) => {
       if (refusalOf(error) !== 404) throw error;
+    });
+  }
+
+  /** Makes a failure an `InfrastructureError` in the cluster's own words. */
+  #call<T>(what: string, request: () => Promise<T>): Promise<T> {
+    return this.withCredential(request).catch((error) => {
+      throw new InfrastructureError(`could not ${what}: ${reasonOf(error)}`, { cause: error });
     });
   }
 }
@@ -89,15 +96,9 @@ export function refusalOf(error: unknown): number | undefined {
   return cause instanceof ApiException ? cause.code : undefined;
 }
 
-/** Makes a failure an `InfrastructureError` in the cluster's own words. */
-function call<T>(what: string, answer: Promise<T>): Promise<T> {
-  return answer.catch((error) => {
-    throw new InfrastructureError(`could not ${what}: ${reasonOf(error)}`, { cause: error });
-  });
-}
-
-function reasonOf(error: unknown): string {
+export function reasonOf(error: unknown): string {
   if (!(error instanceof ApiException)) return messageOf(error);
+  if (error.code === 401) return "the cluster refused the credentials";
   try {
     return (typeof error.body === "string" ? JSON.parse(error.body) : error.body).message ?? `status ${error.code}`;
   } catch {
