@@ -18,6 +18,8 @@ spec:
   template:
     spec:
       serviceAccountName: controller
+      # What the controller's image was built for.
+      nodeSelector: { kubernetes.io/os: linux, kubernetes.io/arch: amd64 }
       restartPolicy: Never
       securityContext: { runAsNonRoot: true, fsGroup: 1000, seccompProfile: { type: RuntimeDefault } }
       containers:

@@ -18,6 +18,7 @@ import { loadAccess } from "./access.js";
 import { Attachment } from "./attach.js";
 import { Cluster } from "./cluster.js";
 import { ClusterImages, checkRegistry } from "./images.js";
+import { nodesFor } from "./platform.js";
 import { podFor } from "./pod.js";
 import { Pods } from "./pods.js";
 import { sweepDeadRuns } from "./sweep.js";
@@ -87,6 +88,7 @@ class KubernetesBackend implements Backend {
   async #start(spec: ContainerSpec, signal: AbortSignal): Promise<Container> {
     const { images, settings } = this;
     const runtime = await abortable(runtimeImage(images), signal);
+    const nodeSelector = nodesFor(runtime, spec);
     const shared = spec.shared && images.byDigest(spec.shared.image);
     const pushed = Promise.all([images.byDigest(spec.image), images.byDigest(runtime), shared]);
     const [image, initImage, sharedImage] = await abortable(pushed, signal);
@@ -97,7 +99,7 @@ class KubernetesBackend implements Backend {
     this.#watch.follow(name);
     try {
       await this.#pods.create(
-        podFor(spec, { name, labels, image, init, sharedImage, runtimeClass, patienceS }),
+        podFor(spec, { name, labels, image, init, sharedImage, nodeSelector, runtimeClass, patienceS }),
         signal,
       );
       await this.#pods.untilRunning(name, signal);

@@ -55,6 +55,8 @@ export interface PodSettings {
   init: { image: string; command: string[] };
   /** That of the spec's shared folder, by digest. */
   sharedImage?: string | undefined;
+  /** The labels of the nodes that can run these images. */
+  nodeSelector: Record<string, string>;
   runtimeClass: string | undefined;
   /** How long the pod waits for its controller. */
   patienceS: number;
@@ -93,6 +95,7 @@ export function podFor(spec: ContainerSpec, settings: PodSettings): V1Pod {
     spec: {
       restartPolicy: "Never",
       terminationGracePeriodSeconds: 0,
+      nodeSelector: settings.nodeSelector,
       runtimeClassName: settings.runtimeClass,
       automountServiceAccountToken: false,
       enableServiceLinks: false,

@@ -14,7 +14,7 @@ const LOST_NODE = "its node no longer reports";
 /** The waits in a pod's life: for a quota, for a node, and for word of how it ended. */
 export class Pods {
   #waitingForQuota = 0;
-  #warned = false;
+  readonly #warned = new Set<string>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -53,8 +53,9 @@ export class Pods {
       const progress = progressOf(pod ?? {});
       if (progress.state === "running") return;
       if (progress.state === "failed") throw progress.error;
-      const { reason, scheduled, lacksRoom } = progress;
+      const { reason, scheduled, lacksRoom, lacksNode } = progress;
       if (lacksRoom) this.#reportShortage(reason);
+      if (lacksNode) this.#warnOnce("a pod waits for a node to join the cluster", reason);
       if (scheduled !== wasScheduled || (lacksRoom && this.watch.placed > 0)) since = Date.now();
       wasScheduled = scheduled;
       if (!this.#outOfPatience(since)) continue;
@@ -97,9 +98,13 @@ export class Pods {
   }
 
   #reportShortage(reason: string): void {
-    if (!this.#warned) process.emitWarning(`the cluster is short of room, so the run waits for it: ${reason}`);
-    this.#warned = true;
+    this.#warnOnce("the cluster is short of room, so the run waits for it", reason);
     this.onShortage({ reason, placed: this.watch.placed, patienceS: this.patienceS });
+  }
+
+  #warnOnce(what: string, reason: string): void {
+    if (!this.#warned.has(what)) process.emitWarning(`${what}: ${reason}`);
+    this.#warned.add(what);
   }
 
   #outOfPatience(since: number): boolean {

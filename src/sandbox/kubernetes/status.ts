@@ -1,11 +1,12 @@
 import type { V1ContainerStatus, V1Pod } from "@kubernetes/client-node";
 import { InfrastructureError, TaskError } from "../../errors.js";
+import { platformOfPod } from "./platform.js";
 import { SANDBOX } from "./pod.js";
 
 export type Progress =
   | { state: "running" }
-  /** `lacksRoom`: it would fit on a node if other pods went. */
-  | { state: "waiting"; reason: string; scheduled: boolean; lacksRoom: boolean }
+  /** `lacksRoom`: it would fit on a node if other pods went. `lacksNode`: nodes are ruled out by their labels. */
+  | { state: "waiting"; reason: string; scheduled: boolean; lacksRoom: boolean; lacksNode: boolean }
   | { state: "failed"; error: Error };
 
 const PULL_FAILURES = /^(ErrImagePull|ImagePullBackOff|RegistryUnavailable|CreateContainerError)$/;
@@ -30,13 +31,11 @@ export function progressOf(pod: V1Pod): Progress {
     if (terminated && (terminated.exitCode !== 0 || name === SANDBOX)) return failed(new InfrastructureError(why));
   }
   const refusal = pod.status?.conditions?.find(({ type, status }) => type === "PodScheduled" && status === "False");
-  const reason = words(refusal ?? sandboxOf(pod)?.state?.waiting) || "no node has started it";
-  return {
-    state: "waiting",
-    reason,
-    scheduled: Boolean(pod.spec?.nodeName),
-    lacksRoom: /Insufficient|Too many pods/.test(reason),
-  };
+  const said = words(refusal ?? sandboxOf(pod)?.state?.waiting) || "no node has started it";
+  const lacksRoom = /Insufficient|Too many pods/.test(said);
+  const lacksNode = !lacksRoom && said.includes("node affinity/selector");
+  const reason = lacksNode ? `its images need a ${platformOfPod(pod)} node. ${said}` : said;
+  return { state: "waiting", reason, scheduled: Boolean(pod.spec?.nodeName), lacksRoom, lacksNode };
 }
 
 /** What the cluster has done to a pod, if anything. Nothing that the pod can bring about by itself counts. */
