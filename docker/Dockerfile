@@ -15,6 +15,7 @@ COPY --from=build /app/dist /app/dist
 COPY package.json /app/
 COPY images /app/images
 COPY tasks /app/tasks
+COPY tasks-hard /app/tasks-hard
 RUN install --directory --owner 1000 --group 1000 /results
 USER 1000:1000
 WORKDIR /results

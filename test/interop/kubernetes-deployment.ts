@@ -65,6 +65,9 @@ export function deployment(cluster: TestCluster): void {
       expect(pushing.exitCode, pushing.stderr).toBe(0);
       const image = `${cluster.options.registry}/controller:test`;
       await buildController((await baseImage(pool.backend.images, "python")).reference, image);
+      // It finds the hard suite too, and so gets as far as looking for a cluster.
+      const hard = ["run", "--rm", "--network=none", image, ...cluster.flags, "--tasks=hard"];
+      await expect(execa("docker", hard)).rejects.toThrow("no Kubernetes cluster is configured");
 
       const job = parseAllDocuments(
         readFileSync(packagePath("docker/job.yaml"), "utf8").replaceAll(

@@ -42,7 +42,21 @@ describe("images for a cluster", () => {
     await execa("docker", ["rmi", onTop.reference, byDigest]);
 
     stubEnv({ DOCKER_HOST: `unix://${scratch()}/absent.sock` });
-    expect(await (await open()).build(recipe)).toEqual({ ...image, reference: byDigest });
+    expect(await (await open()).build(recipe)).toEqual({ ...image, reference: byDigest, createdMs: undefined });
+  });
+
+  it("that were pulled are known as they were, however large their settings", async () => {
+    const { prefix } = await guardedRegistry("Basic");
+    logIn();
+    const labels = ["a", "b"].map((name) => `LABEL ${name}="${randomBytes(20_000).toString("hex")} \\$ünï"\n`);
+    const context = treeOf({ Dockerfile: `FROM scratch\nCOPY Dockerfile /\n${labels.join("")}` });
+    const pushing = await ClusterImages.open(prefix);
+    onTestFinished(() => pushing.close());
+    const image = await pushing.build({ kind: "agent", context });
+    expect(await pushing.pull(image.reference)).toEqual(image);
+    await execa("docker", ["rmi", image.reference]);
+    stubEnv({ DOCKER_HOST: `unix://${scratch()}/absent.sock` });
+    expect(await (await ClusterImages.open(prefix)).pull(image.reference)).toEqual(image);
   });
 
   it("go only to a registry that is named by its host", () => {

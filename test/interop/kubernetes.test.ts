@@ -7,6 +7,7 @@ import { access } from "./kubernetes-access.js";
 import { capacity } from "./kubernetes-capacity.js";
 import { deployment } from "./kubernetes-deployment.js";
 import { faults } from "./kubernetes-faults.js";
+import { images } from "./kubernetes-images.js";
 import { pods } from "./kubernetes-pods.js";
 import { verdicts } from "./kubernetes-verdicts.js";
 import { expectThreeEpisodes } from "./program-episodes.js";
@@ -16,6 +17,7 @@ const cluster = useCluster();
 
 for (const subject of [IN_MEMORY, NO_PYTHON]) conformance("Kubernetes", () => cluster.options, subject);
 access(cluster);
+images(cluster);
 pods(cluster);
 faults(cluster);
 capacity(cluster);

@@ -6,7 +6,6 @@ import { baseImage, FROM_BASE, withFrom } from "../../sandbox/base-image.js";
 import { directivesOf, dockerfileIn } from "../../sandbox/dockerfile.js";
 import { RUNTIME_ENV, runtimeCommand, runtimeImage, withRuntimeAt } from "../../sandbox/runtime.js";
 import { readBuildContext } from "../../tree/dockerignore.js";
-import { sha256 } from "../../tree/hash.js";
 import { type Tree, textFile } from "../../tree/tree.js";
 
 const MEMORY_MB = 2048;
@@ -35,10 +34,9 @@ export async function agentImage(images: ImageStore, source: string, context: Tr
 /** Adds the runtime, whose relay is process 1, to an agent's image. That runs none of the image's code. */
 export async function relayedSpec(images: ImageStore, agent: Image): Promise<ContainerSpec> {
   const runtime = await runtimeImage(images);
-  // No image can hold or mount anything in a folder that is named for all that it holds and mounts. Its id would do
-  // as well, but differs between engines, and a controller with no engine must arrive at this same recipe.
-  const content = JSON.stringify([agent.layers, agent.volumes.toSorted(), agent.workingDir]);
-  const folder = `/.relay-${sha256(content).slice(0, 16)}`;
+  // No image can hold a folder that is named for its own content, so it has planted nothing there. Not for its id,
+  // which differs between engines: a controller with no engine must arrive at this same recipe.
+  const folder = `/.relay-${agent.contentId.slice(0, 16)}`;
   const context = new Map([["Dockerfile", textFile(withRuntimeAt(folder))]]);
   return {
     image: await images.build({ kind: "agent", context, base: agent, runtime, offline: true }),

@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import { InputError, NoEngineError, TaskError } from "../../errors.js";
 import { once } from "../../retry.js";
 import { hashTree, sha256 } from "../../tree/hash.js";
+import { textFile } from "../../tree/tree.js";
 import type { Image, ImageStore, Recipe } from "../backend.js";
 import { Publisher } from "../docker/push.js";
 import { readPushedImage } from "./registry.js";
@@ -9,6 +10,9 @@ import { readPushedImage } from "./registry.js";
 /** A host that Docker wouldn't take for a Docker Hub account, then any folders. */
 const REGISTRY =
   /^(localhost|[a-z\d-]+(\.[a-z\d-]+)+|([a-z\d-]+|\[[a-f\d:]+\])(?=:))(:\d+)?(\/[a-z\d]+([._-]+[a-z\d]+)*)*$/;
+
+/** The label of a stand-in that holds the `Image` that it stands for. */
+const STANDS_FOR = "trap-orchestrate.stands-for";
 
 export function checkRegistry(registry: string | undefined): string {
   if (!registry) throw new InputError("--backend kubernetes needs --registry HOST/PREFIX, which its nodes pull from");
@@ -25,8 +29,8 @@ export function checkRegistry(registry: string | undefined): string {
  * recipe alone. Without one, they are found in the registry by that tag.
  */
 export class ClusterImages implements ImageStore {
-  /** The tag of each image's recipe, by the image's reference. */
-  readonly #recipes = new Map<string, string>();
+  /** The tag of each image's recipe. Not by its name or id: which recipes share those depends on where it was found. */
+  readonly #recipes = new Map<Image | undefined, string>();
   readonly #made = new Map<string, Promise<Image>>();
   /** References by digest, by image id. */
   readonly #pushed = new Map<string, Promise<string>>();
@@ -51,21 +55,29 @@ export class ClusterImages implements ImageStore {
     return this.engine instanceof Publisher ? this.engine.images.find(reference) : undefined;
   }
 
+  /**
+   * Pods run only what is built on such an image, so a stand-in with its settings is all that is pushed. An engine with
+   * the containerd image store may refuse to push the image itself, of which it has pulled only one platform.
+   */
   pull(reference: string): Promise<Image> {
-    return this.#make("pulled", reference, reference, (images) => images.pull(reference));
+    return this.#make("pulled", `${STANDS_FOR} ${reference}`, reference, async (images) =>
+      images.build(standIn(await images.pull(reference))),
+    );
   }
 
   build(recipe: Recipe): Promise<Image> {
-    const [base, runtime] = [recipe.base, recipe.runtime].map(
-      (image) => this.#recipes.get(image?.reference ?? "") ?? "",
-    );
+    const [base, runtime] = [recipe.base, recipe.runtime].map((image) => this.#recipes.get(image) ?? "");
     const content = `${base} ${hashTree(recipe.context)}${runtime}`;
     return this.#make(recipe.kind, content, `the ${recipe.kind} image`, (images) => images.build(recipe));
   }
 
-  /** What a pod names the image by. One that was only found in the engine is pushed now. */
+  /** What a pod names the image by. One that wasn't built here is pushed now. */
   byDigest(image: Image): Promise<string> {
-    return once(this.#pushed, image.id, () => (this.engine as Publisher).push(image, `${this.prefix}/pulled`));
+    const { engine } = this;
+    return once(this.#pushed, image.id, async () => {
+      if (engine instanceof Publisher) return engine.push(image, `${this.prefix}/pulled`);
+      throw new TaskError(`${image.reference} can't be pushed from here: ${engine.message}`);
+    });
   }
 
   close(): void {
@@ -87,12 +99,26 @@ export class ClusterImages implements ImageStore {
       if (!found) {
         throw new TaskError(
           `${what} is not in the registry as ${repository}:${tag}, and can't be made here: ${(engine as Error).message}. ` +
-            "Push it first, by a run with the same tasks, version and --registry from a machine that has Docker.",
+            "Push it first, by a run with the same tasks, agents, version and --registry from a machine that has Docker.",
         );
       }
-      this.#recipes.set(found.image.reference, tag);
       this.#pushed.set(found.image.id, Promise.resolve(found.byDigest));
-      return found.image;
+      const image = kind === "pulled" ? standsFor(found.image) : found.image;
+      this.#recipes.set(image, tag);
+      return image;
     });
   }
+}
+
+function standIn(image: Image): Recipe {
+  // A line of a Dockerfile can't be of any length.
+  const value = Buffer.from(JSON.stringify(image))
+    .toString("base64")
+    .replace(/.{1000}(?=.)/g, "$&\\\n");
+  const dockerfile = `FROM scratch\nCOPY Dockerfile /\nLABEL ${STANDS_FOR}="${value}"\n`;
+  return { kind: "pulled", context: new Map([["Dockerfile", textFile(dockerfile)]]), offline: true };
+}
+
+function standsFor({ labels }: Image): Image {
+  return JSON.parse(Buffer.from(labels[STANDS_FOR] ?? "", "base64").toString());
 }

@@ -12,7 +12,15 @@ const MANIFESTS = [
 ].join(", ");
 
 const digest = z.object({ digest: z.string().regex(/^\w+:\w+$/) });
-const manifestSchema = z.union([z.object({ config: digest }), z.object({ manifests: z.tuple([digest], digest) })]);
+const platform = z.object({ os: z.string(), architecture: z.string() });
+const entry = digest.extend({ platform: platform.optional() });
+const manifestSchema = z.union([z.object({ config: digest }), z.object({ manifests: z.array(entry) })]);
+const configSchema = platform.extend({
+  rootfs: z.object({ diff_ids: z.array(z.string()).nullish() }),
+  config: z.any(),
+});
+
+type Read = (path: string) => Promise<string | undefined>;
 
 /** Reads a tagged image's settings straight from its registry, for a controller that has no engine to ask. */
 export async function readPushedImage(
@@ -26,15 +34,16 @@ export async function readPushedImage(
     if (!top) return undefined;
     let manifest = manifestSchema.parse(JSON.parse(top));
     while ("manifests" in manifest) {
-      manifest = manifestSchema.parse(JSON.parse(`${await read(`manifests/${manifest.manifests[0].digest}`)}`));
+      // What BuildKit attests about an image is listed beside it, for the OS "unknown".
+      const listed = manifest.manifests.find((each) => each.platform?.os !== "unknown");
+      if (!listed) throw new TaskError("its index lists no image");
+      manifest = await readAs(manifestSchema, read, `manifests/${listed.digest}`);
     }
     const id = manifest.config.digest;
-    const { config, rootfs, os, architecture } = JSON.parse(`${await read(`blobs/${id}`)}`);
+    const { config, rootfs, ...builtFor } = await readAs(configSchema, read, `blobs/${id}`);
     const byDigest = `${repository}@sha256:${sha256(top)}`;
-    return {
-      image: imageFromConfig({ id, reference: byDigest, layers: rootfs.diff_ids ?? [], os, architecture }, config),
-      byDigest,
-    };
+    const identity = { id, reference: byDigest, layers: rootfs.diff_ids ?? [], ...builtFor };
+    return { image: imageFromConfig(identity, config), byDigest };
   } catch (error) {
     const cause = error instanceof Error && error.cause ? error.cause : error;
     const Kind = error instanceof TaskError ? TaskError : InfrastructureError;
@@ -42,8 +51,14 @@ export async function readPushedImage(
   }
 }
 
+async function readAs<T extends z.ZodType>(schema: T, read: Read, path: string): Promise<z.output<T>> {
+  const text = await read(path);
+  if (text === undefined) throw new TaskError(`the registry lacks a part of it, ${path}`);
+  return schema.parse(JSON.parse(text));
+}
+
 /** Gives the text at a path of the repository, or undefined if there is none. */
-async function reader(repository: string, signal: AbortSignal): Promise<(path: string) => Promise<string | undefined>> {
+async function reader(repository: string, signal: AbortSignal): Promise<Read> {
   const [host = "", ...folders] = repository.split("/");
   const credentials = await credentialsFor(repository);
   // As with Docker, only a registry on loopback is spoken to without TLS.
