@@ -45,7 +45,9 @@ export function images(cluster: TestCluster): void {
       // The task names the runtime's image as its own, so two recipes come to one image.
       const config = { ...SHELL_TASK.config, image: runtime.reference };
       const task = writeTask({ ...SHELL_TASK, config, files: { Dockerfile: "ENV OWN=set\n" } });
-      const folder = writeFiles(scratch(), { Dockerfile: `FROM ${runtime.reference}\n${SUBMITS}` });
+      // This one takes BuildKit, and the rest the classic builder.
+      const Dockerfile = `FROM ${runtime.reference}\nCOPY --chmod=644 Dockerfile /\n${SUBMITS}`;
+      const folder = writeFiles(scratch(), { Dockerfile });
       await serveModels({ looks: [{ calls: [["bash", { command: "echo $OWN" }]] }, "Done."] });
       const agents = [`image:${folder}`, `image:${named}`, { agent: `inside:${PROGRAM}`, model: "openai:looks" }];
       const options = { ...cluster.options, registry: `${cluster.options.registry}/containerd` };
