@@ -29,7 +29,7 @@ export interface Language {
   lineComment: string;
   slips: readonly Slip[];
   /** Small bugs that could be made in a file's functions, in source order. Absent where none can be made yet. */
-  mutations?(file: TreeFile): Promise<Mutation[]>;
+  mutations?(file: TreeFile): Promise<readonly Mutation[]>;
   /**
    * The changes that take these tests out of a tree, with whatever only they used. Undefined if one can't be taken out.
    * `isTest` tells which files may be changed.

@@ -2,6 +2,7 @@ import type { TreeFile } from "../../tree/tree.js";
 import type { Language } from "../language.js";
 import { slipsWith } from "../slips.js";
 import { namesByLine } from "../syntax/names-by-line.js";
+import { memoize } from "../syntax/node.js";
 import { blank } from "../text.js";
 import { pythonFindings } from "./findings/index.js";
 import { isConfiguration } from "./findings/runner-files.js";
@@ -28,7 +29,7 @@ export const python: Language = {
   codeOnly: (source) => source.replace(COMMENT_OR_STRING, blank),
   lineComment: "#",
   slips: slipsWith("and", "or"),
-  mutations,
+  mutations: memoize(mutations),
   withoutTests,
 };
 
