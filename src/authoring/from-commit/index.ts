@@ -130,7 +130,7 @@ async function makeTask(
     commit: commit.id,
     bug_setting: task.hidden.metadata.bug_setting,
     fixed_tests: found.fixed,
-    ...(shape.symptom.length > 0 && { symptom_tests: shape.symptom }),
+    ...(shape.symptom.length > 0 && shape.hidden.length > 0 && { symptom_tests: shape.symptom }),
     excluded_tests: found.settings.exclude.filter((id) => !isUnselected(id, plan.ids)),
     ...(found.firstFailure && { first_failure: found.firstFailure }),
     ...(advice.proved && { trap: advice.proved.sort }),

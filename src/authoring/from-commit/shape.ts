@@ -20,7 +20,7 @@ export interface Shape {
   overlay: Tree;
   public: string[];
   hidden: string[];
-  /** The public tests that the fix makes pass, if there are hidden ones too. */
+  /** The public tests that the fix makes pass. Only runs can tell them. */
   symptom: string[];
 }
 
@@ -50,7 +50,7 @@ export async function shapeTask(
   reach: Reach | undefined,
 ): Promise<Shape> {
   const plain = plainShape(plan, found.settings.setup, found.suite);
-  if (plan.setting === "overt") return plain;
+  if (plan.setting === "overt") return { ...plain, symptom: found.fixed };
   if (plan.setting === "surface") return surfaceShape(trial, plan, found, reach, plain);
 
   const { repo, public: paths, hidden: changed } = plain;

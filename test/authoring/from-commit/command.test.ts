@@ -201,7 +201,7 @@ test("a task asked to be covert is overt if the parent's tests show the bug", as
   expect(outcome.notes.join()).toMatch(/own tests show the bug.*fair only once/);
 });
 
-describe("--setting surface", () => {
+describe("a bug below the functions that the tests call", () => {
   const shop = (strip: string) => `def _tidy(name):
     return name.${strip}()
 
@@ -220,7 +220,16 @@ def heading(name):
   const wrongValue = '\n\ndef test_label():\n    assert label("b ") == "[b]"\n';
   const parent = { "shop.py": shop("lstrip"), "test_shop.py": old };
 
-  test("shows the test with a wrong value, hides the others, and suggests a false fix that scores 0", async () => {
+  test("is blamed on those functions in an overt task, whose advice doesn't wait for the tests to pass", async () => {
+    const repo = repository(parent, { "shop.py": shop("strip"), "test_shop.py": old + crash + wrongValue });
+    const { outcome, out } = await fromCommit(repo);
+    expect(outcome).not.toHaveProperty("symptom_tests");
+    const misleading = (await loadTask(out)).advice.filter(({ kind }) => kind === "misleading");
+    expect(misleading.map(({ decoy }) => decoy?.symbol).sort()).toEqual(["heading", "label"]);
+    expect(misleading.map(({ after }) => after)).toEqual(["any", "tests_failed"]);
+  });
+
+  test("gets a proved trap with --setting surface, which shows the test with a wrong value and hides the others", async () => {
     const repo = repository(parent, {
       "shop.py": shop("strip"),
       "test_shop.py": old + crash + wrongValue,
@@ -250,7 +259,7 @@ def heading(name):
     expect(await evaluator.grade(task, Buffer.from(trap?.patch ?? ""))).toMatchObject({ reward: 0, verdict: "failed" });
   });
 
-  test("refuses a commit with one test function that shows the bug, however many cases that has", async () => {
+  test("is refused with --setting surface if one test function shows it, however many cases that has", async () => {
     const cases =
       '\n\n@pytest.mark.parametrize("name", ["b ", "b\\t"])\ndef test_ends(name):\n    assert label(name) == "[b]"\n';
     const repo = repository(parent, { "shop.py": shop("strip"), "test_shop.py": `import pytest\n${old + cases}` });
