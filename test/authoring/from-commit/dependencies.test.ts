@@ -69,7 +69,8 @@ test.each<[string, Edits]>([
 });
 
 test("tools, other platforms' packages and the project itself need no Dockerfile", async () => {
-  const tools = "pytest==3.0\npytest-cov\nflake8\nSphinx\ncoverage[toml]\ntox\nMy_Project[all]\nown\nmock";
+  const tools =
+    "pytest==3.0\npytest-cov\npytest-codestyle\npytest-azurepipelines\nflake8\nSphinx\ncoverage[toml]\ntox\nMy_Project[all]\nown\nmock";
   const elsewhere = 'colorama; platform_system == "Windows"\ntomli; python_version < "3.11"';
   const files = { "setup.py": 'setup(name="my-project")', "test-requirements.txt": `${tools}\n${elsewhere}` };
   expect((await installs(files, { own: new Set(["own"]) }))[0]).toBeUndefined();

@@ -34,7 +34,8 @@ const TOOL = new RegExp(
     "coverage.*|coveralls|python-coveralls|codecov|covdefaults|diff-cover|nose.*|green|mock|unittest2",
     "py|pluggy|pygments|iniconfig|atomicwrites|funcsigs|pathlib2|scandir",
     "tox.*|nox|invoke|twine|wheel|build|pip|pip-tools|setuptools.*|virtualenv|bump.*version|ipython|i?pdb.*",
-    "pytest-(cov.*|xdist|random.*|sugar|runner|flake.*|pep8|pylint|mypy|black|ruff|isort|pycodestyle|pydocstyle)",
+    "pytest-(cov.*|xdist|random.*|sugar|runner|flake.*|pep8|pep257|pylint|mypy|black|ruff|isort|yapf3?|(py)?(code|doc)style)",
+    "pytest-(azurepipelines|travis-fold|circleci.*)",
     "pytest-(checkdocs|enabler|html|instafail|clarity|icdiff|cache|github-.*|codspeed|benchmark|profiling|watch)",
   ].join("|")})$`,
 );
