@@ -71,8 +71,9 @@ export async function runBaselines(trial: SuiteRunner, plan: Plan, first: Setup)
     throw new TaskError(reason);
   }
   const [failed] = failing;
-  const firstFailure =
-    failed && `${failed}: ${errorLine(gold.uncollected.get(failed) ?? gold.messages.get(failed) ?? "")}`;
+  // A test's message starts with its error, and may end with the place.
+  const errorOf = (id: string) => gold.uncollected.get(id) ?? gold.messages.get(id)?.trim().split("\n")[0] ?? "";
+  const firstFailure = failed && `${failed}: ${errorLine(errorOf(failed))}`;
   return {
     tree,
     suite,

@@ -140,6 +140,7 @@ test("a model writes a covert task's spec from the old API and the tests alone",
 
   const { outcome, out } = await fromCommit(repo, "--model", "openai:writer");
   expect(outcome).toMatchObject({ ok: true, bug_setting: "covert", excluded_tests: ["test_retired.py::test_floor"] });
+  expect(outcome.first_failure).toBe("test_retired.py::test_floor: assert 1.5 == 1");
   expect(server.requests).toHaveLength(1);
   const sent = server.requests[0]?.raw;
   for (const text of ["def half(n)", "Half of a number.", "half(3) == 1.5"]) expect(sent).toContain(text);
