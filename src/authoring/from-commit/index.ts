@@ -25,11 +25,13 @@ import { draftSpec, modelSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
 import type { MadeAdvice } from "../traps/index.js";
 import { sizeOf } from "../trim.js";
+import { listed } from "../validate/check.js";
 import { validateTask } from "../validate/index.js";
 import { advise, traceFixed } from "./advice.js";
 import { type Baselines, runBaselines } from "./baselines.js";
 import { draftFiles, type Spec, taskFiles } from "./files.js";
 import { Attempt } from "./keep.js";
+import { unseenNames } from "./new-names.js";
 import type { Made, Outcome } from "./outcome.js";
 import { type Plan, planCommit, type Setting, visibleTree } from "./plan.js";
 import { type Shape, shapeTask, trimShape } from "./shape.js";
@@ -136,7 +138,7 @@ async function makeTask(
     ...(advice.proved && { trap: advice.proved.sort }),
     left_out_changes: plan.leftOut,
     ...(options.trim && { trim: { before: sizeOf(shape.wholeRepo), after: sizeOf(shape.repo) } }),
-    notes: [...notesOn(commit, plan, shape, hasRealSpec), ...issueNotes, ...found.notes],
+    notes: [...notesOn(commit, plan, shape, spec), ...issueNotes, ...found.notes],
     validation,
   };
 }
@@ -204,14 +206,19 @@ async function writeSpec(
 
 function notesOn(
   { parents, submodules }: Commit,
-  { setting: asked }: Plan,
-  { setting }: Shape,
-  hasRealSpec: boolean,
+  { setting: asked, fix }: Plan,
+  { setting, repo, overlay }: Shape,
+  spec: Spec,
 ): string[] {
+  const unseen = unseenNames(repo, overlay, fix, spec.text);
   return [
     parents.length > 1 && "It is a merge, and was compared with its first parent.",
     submodules.length > 0 && `The tree lacks these submodules: ${submodules.join(", ")}.`,
     asked !== setting && "The parent's own tests show the bug, so the task is overt, with a hidden suite.",
-    asked !== "overt" && !hasRealSpec && "Hidden tests are fair only once spec.md settles all that they check.",
+    asked !== "overt" &&
+      spec.metadata.draft_spec === true &&
+      "Hidden tests are fair only once spec.md settles all that they check.",
+    unseen.length > 0 &&
+      `The hidden tests use names that come with the fix: ${listed(unseen)}. State them in spec.md, or exclude those tests.`,
   ].filter((note) => note !== false);
 }

@@ -195,11 +195,14 @@ def test_case(path):
 test("a task asked to be covert is overt if the parent's tests show the bug", async () => {
   const repo = repository(
     { ...SMALL, "test_calc.py": EVEN + ODD },
-    { "calc.py": FIXED, "test_more.py": "from calc import half\n\ndef test_one():\n    assert half(1) == 0.5\n" },
+    {
+      "calc.py": `${FIXED}HALF = 0.5\n`,
+      "test_more.py": "from calc import *\n\ndef test_one():\n    assert half(1) == HALF\n",
+    },
   );
   const { outcome } = await fromCommit(repo, "--setting", "covert");
   expect(outcome).toMatchObject({ ok: true, bug_setting: "overt", symptom_tests: ["test_calc.py::test_odd"] });
-  expect(outcome.notes.join()).toMatch(/own tests show the bug.*fair only once/);
+  expect(outcome.notes.join()).toMatch(/own tests show the bug.*fair only once.*come with the fix: HALF\./);
 });
 
 describe("a bug below the functions that the tests call", () => {
