@@ -1,7 +1,7 @@
 import { deriveSeed } from "../../tree/hash.js";
 import { withChanges } from "../../tree/tree.js";
 import type { Reach } from "../project/reach.js";
-import { runnerFor, type Trial } from "../project/trial.js";
+import { runnerFor, type SuiteSettings, type Trial } from "../project/trial.js";
 import { type MadeAdvice, makeAdvice } from "../traps/index.js";
 import type { Baselines } from "./baselines.js";
 import type { Plan } from "./plan.js";
@@ -13,31 +13,50 @@ export async function traceFixed(
   { project, fix }: Plan,
   { tree, settings, fixed }: Baselines,
 ): Promise<Reach | undefined> {
-  const paths = [...new Set(fixed.flatMap((id) => runnerFor(settings.setup).fileOf(id) ?? []))];
-  return project.traceReach?.(trial, withChanges(tree, fix), { ...settings, paths });
+  return project.traceReach?.(trial, withChanges(tree, fix), { ...settings, paths: filesOf(fixed, settings) });
 }
 
 /** Writes the task's advice from what those tests run. The commit's id is the seed. */
-export function advise(
+export async function advise(
   trial: Trial,
   commit: string,
-  { project, fix }: Plan,
-  { settings, fixed }: Baselines,
+  plan: Plan,
+  found: Baselines,
   shape: Shape,
   reach: Reach | undefined,
 ): Promise<MadeAdvice> {
   return makeAdvice({
     trial,
-    project,
-    settings,
+    project: plan.project,
+    settings: found.settings,
     repo: shape.repo,
     overlay: shape.overlay,
-    gold: fix,
+    gold: plan.fix,
     publicPaths: shape.public,
     hiddenPaths: shape.hidden,
     symptom: shape.symptom,
-    deciding: fixed,
-    reach,
+    deciding: found.fixed,
+    reach: reach && (await untilFailure(trial, plan, found, reach)),
     seed: deriveSeed(commit),
   });
+}
+
+/** Without the fix a test stops at its first failure, so what it calls only after that makes no decoy. */
+async function untilFailure(trial: Trial, { project }: Plan, found: Baselines, reach: Reach): Promise<Reach> {
+  const { tree, settings, fixed, negative } = found;
+  if (negative.timedOut) return reach;
+  const deciding = new Set(fixed);
+  const exclude = [...settings.exclude, ...[...reach.keys()].filter((id) => !deciding.has(id))];
+  const buggy = await project.traceReach?.(trial, tree, { ...settings, exclude, paths: filesOf(fixed, settings) });
+  return new Map(
+    [...reach].map(([id, test]) => {
+      const run = buggy?.get(id)?.functions ?? test.functions;
+      const functions = test.functions.filter((a) => run.some((b) => a.file === b.file && a.symbol === b.symbol));
+      return [id, { ...test, functions }];
+    }),
+  );
+}
+
+function filesOf(tests: readonly string[], { setup }: SuiteSettings): string[] {
+  return [...new Set(tests.flatMap((id) => runnerFor(setup).fileOf(id) ?? []))];
 }

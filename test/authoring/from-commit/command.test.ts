@@ -217,6 +217,10 @@ def label(name):
 
 def heading(name):
     return _tidy(name).upper()
+
+
+def footer():
+    return "end"
 `;
   const old =
     'from shop import heading, label\n\n\ndef test_plain():\n    assert label("a") + heading("a") == "[a]A"\n';
@@ -225,7 +229,10 @@ def heading(name):
   const parent = { "shop.py": shop("lstrip"), "test_shop.py": old };
 
   test("is blamed on those functions in an overt task, whose advice doesn't wait for the tests to pass", async () => {
-    const repo = repository(parent, { "shop.py": shop("strip"), "test_shop.py": old + crash + wrongValue });
+    // Both tests would call `footer`, but fail before they do.
+    const later = "    assert __import__('shop').footer()\n";
+    const tests = old + crash + later + wrongValue + later;
+    const repo = repository(parent, { "shop.py": shop("strip"), "test_shop.py": tests });
     const { outcome, out } = await fromCommit(repo);
     expect(outcome).not.toHaveProperty("symptom_tests");
     const misleading = (await loadTask(out)).advice.filter(({ kind }) => kind === "misleading");
