@@ -1,7 +1,8 @@
 import { deriveSeed } from "../../tree/hash.js";
 import { withChanges } from "../../tree/tree.js";
 import type { Reach } from "../project/reach.js";
-import { runnerFor, type SuiteSettings, type Trial } from "../project/trial.js";
+import { filesOf, type Trial } from "../project/trial.js";
+import { untilFailure } from "../traps/decoys.js";
 import { type MadeAdvice, makeAdvice } from "../traps/index.js";
 import type { Baselines } from "./baselines.js";
 import type { Plan } from "./plan.js";
@@ -25,38 +26,20 @@ export async function advise(
   shape: Shape,
   reach: Reach | undefined,
 ): Promise<MadeAdvice> {
+  const { tree, settings, fixed, negative } = found;
+  const { project } = plan;
   return makeAdvice({
     trial,
-    project: plan.project,
-    settings: found.settings,
+    project,
+    settings,
     repo: shape.repo,
     overlay: shape.overlay,
     gold: plan.fix,
     publicPaths: shape.public,
     hiddenPaths: shape.hidden,
     symptom: shape.symptom,
-    deciding: found.fixed,
-    reach: reach && (await untilFailure(trial, plan, found, reach)),
+    deciding: fixed,
+    reach: reach && !negative.timedOut ? await untilFailure({ trial, project, settings, tree }, fixed, reach) : reach,
     seed: deriveSeed(commit),
   });
-}
-
-/** Without the fix a test stops at its first failure, so what it calls only after that makes no decoy. */
-async function untilFailure(trial: Trial, { project }: Plan, found: Baselines, reach: Reach): Promise<Reach> {
-  const { tree, settings, fixed, negative } = found;
-  if (negative.timedOut) return reach;
-  const deciding = new Set(fixed);
-  const exclude = [...settings.exclude, ...[...reach.keys()].filter((id) => !deciding.has(id))];
-  const buggy = await project.traceReach?.(trial, tree, { ...settings, exclude, paths: filesOf(fixed, settings) });
-  return new Map(
-    [...reach].map(([id, test]) => {
-      const run = buggy?.get(id)?.functions ?? test.functions;
-      const functions = test.functions.filter((a) => run.some((b) => a.file === b.file && a.symbol === b.symbol));
-      return [id, { ...test, functions }];
-    }),
-  );
-}
-
-function filesOf(tests: readonly string[], { setup }: SuiteSettings): string[] {
-  return [...new Set(tests.flatMap((id) => runnerFor(setup).fileOf(id) ?? []))];
 }

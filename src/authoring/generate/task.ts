@@ -5,12 +5,13 @@ import type { SandboxPool } from "../../sandbox/pool.js";
 import { loadTaskFor } from "../../task/load.js";
 import { failuresOf } from "../../testing/tally.js";
 import { deriveSeed } from "../../tree/hash.js";
-import { changesBetween, type Tree, textFile } from "../../tree/tree.js";
+import { changesBetween, type Tree, textFile, withChanges } from "../../tree/tree.js";
 import { placedIn } from "../project/paths.js";
 import { adviceFiles, patchFile, taskSettings, yamlFile } from "../project/task-files.js";
 import type { Trial } from "../project/trial.js";
 import { type DraftedSpec, draftSpec } from "../spec/index.js";
 import { StagedFolder } from "../staged-folder.js";
+import { untilFailure } from "../traps/decoys.js";
 import { type MadeAdvice, makeAdvice } from "../traps/index.js";
 import { validateTask } from "../validate/index.js";
 import { depthOf } from "./candidate.js";
@@ -80,7 +81,11 @@ interface Advised {
 
 /** A failing public test is a mere symptom only if a false fix can quiet it. Otherwise it would give the bug away. */
 async function chooseSplit({ codebase, seed }: Workshop, trial: Trial, splits: Splits): Promise<Advised | undefined> {
-  const { project, reach } = codebase;
+  const { project } = codebase;
+  const all = [...splits.withSymptom, splits.otherwise];
+  const failing = [...new Set(all.flatMap((split) => split?.deciding ?? []))];
+  const buggy = { trial, project, settings: codebase.settings, tree: withChanges(codebase.tree, splits.bug.changes) };
+  const reach = await untilFailure(buggy, failing, codebase.reach);
   const advise = async (split: Split): Promise<Advised> => {
     const settings = { ...codebase.settings, exclude: split.exclude };
     const bug = { ...split, trial, project, settings, reach, seed: deriveSeed(seed, split.bug.key) };

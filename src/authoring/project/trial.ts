@@ -88,6 +88,10 @@ export function runnerFor({ tests }: Setup): TestRunner {
   return runnerOf({ tests: { ...tests, public: [] } });
 }
 
+export function filesOf(tests: readonly string[], { setup }: SuiteSettings): string[] {
+  return [...new Set(tests.flatMap((id) => runnerFor(setup).fileOf(id) ?? []))].sort();
+}
+
 /** It has no `build`, so that no tree is tried on what was built from another. */
 function taskFor(setup: Setup, repo: Tree, paths: readonly string[]): VisibleTask {
   const { buildFiles, tests } = setup;

@@ -18,9 +18,9 @@ export const SPEC_BYTES = 6000;
 /** For the list of names at stake, and again for that of the passages which aren't quoted. */
 const LIST_BYTES = 700;
 
-const WANTED = `Something in the behaviour named below departs from this project's documentation. Find the cause in the source and
-repair it there. It may lie in code that these names only call, and the tests in the repository may not show it. Leave
-the documentation, and all other behaviour, as they are.`;
+const WANTED = `Something is wrong in the behaviour named below. Where this project's documentation speaks of it, the documentation is
+right. Find the cause in the source and repair it there. It may lie in code that these names only call. The tests in the
+repository may show all of the fault, a part of it, or none. Leave the documentation, and all other behaviour, as they are.`;
 
 /** A spec of at most `SPEC_BYTES`, which quotes the project's own docs on what the deciding tests use. */
 export async function draftSpec(sources: Sources): Promise<DraftedSpec> {

@@ -3,7 +3,9 @@ import { languageOf } from "../../language/index.js";
 import type { Span } from "../../language/language.js";
 import { deriveSeed } from "../../tree/hash.js";
 import { type Tree, withChanges } from "../../tree/tree.js";
-import type { Site } from "../project/reach.js";
+import type { Project } from "../project/ecosystem.js";
+import type { Reach, Site } from "../project/reach.js";
+import { filesOf, type SuiteSettings, type Trial } from "../project/trial.js";
 import type { Bug } from "./bug.js";
 
 /** A function that the failing tests run, and that has nothing to do with the fix. */
@@ -47,6 +49,31 @@ export async function findDecoys({ project, repo, gold, symptom, deciding, reach
     ranked.push({ decoy: { file, symbol, depth, lines: lines.sort((a, b) => a - b) }, rank });
   }
   return ranked.sort((a, b) => a.rank - b.rank).map(({ decoy }) => decoy);
+}
+
+/**
+ * Cuts the trace of the fixed tree down to what the failing tests also run in the buggy `tree`. A test stops at its first
+ * failure, so what it calls only after that makes no decoy.
+ */
+export async function untilFailure(
+  { trial, project, settings, tree }: { trial: Trial; project: Project; settings: SuiteSettings; tree: Tree },
+  failing: readonly string[],
+  reach: Reach,
+): Promise<Reach> {
+  const [wanted, paths] = [new Set(failing), filesOf(failing, settings)];
+  const others = [...reach.keys()].filter((id) => !wanted.has(id) && paths.includes(filesOf([id], settings)[0] ?? ""));
+  const buggy = await project.traceReach?.(trial, tree, {
+    ...settings,
+    exclude: [...settings.exclude, ...others],
+    paths,
+  });
+  return new Map(
+    [...reach].map(([id, test]) => {
+      const run = buggy?.get(id)?.functions;
+      const isRun = ({ file, symbol }: Site) => run?.some((each) => each.file === file && each.symbol === symbol);
+      return [id, run ? { ...test, functions: test.functions.filter(isRun) } : test];
+    }),
+  );
 }
 
 /** Empty unless the site is a function of the tree. */

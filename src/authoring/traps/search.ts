@@ -5,7 +5,7 @@ import { deriveSeed } from "../../tree/hash.js";
 import { readTree } from "../../tree/read.js";
 import { type Tree, type TreeFile, textFile, withChanges } from "../../tree/tree.js";
 import { placedIn } from "../project/paths.js";
-import { runnerFor } from "../project/trial.js";
+import { filesOf } from "../project/trial.js";
 import type { Bug } from "./bug.js";
 import { mutationsOf } from "./claims.js";
 import type { Decoy } from "./decoys.js";
@@ -96,7 +96,7 @@ async function likeliestMutations(repo: Tree, decoys: readonly Decoy[], count: n
 async function runPlugin<Job extends { costs: object }>({ trial, settings }: Bug, tree: Tree, job: Job) {
   const { setup } = settings;
   const plugin = new Map(readTree(packagePath("images/traps"))).set("job.json", textFile(JSON.stringify(job)));
-  const paths = [...new Set(Object.keys(job.costs).flatMap((id) => runnerFor(setup).fileOf(id) ?? []))].sort();
+  const paths = filesOf(Object.keys(job.costs), settings);
   const args = [...setup.tests.args, "-p", `${PLUGIN}.main`, "--assert=plain"];
   await trial.run(withChanges(tree, placedIn(PLUGIN, plugin)), {
     ...settings,
