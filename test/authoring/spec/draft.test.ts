@@ -77,7 +77,7 @@ test("docs with a byte order mark and CRLF read like clean ones", async () => {
 
 test("a project with no docs still gets the request", async () => {
   const { text, metadata } = await draftSpec(sources({ [CORE]: "def total(items, discount):\n    pass\n" }));
-  expect(text).toMatch(/departs from this project's documentation/);
+  expect(text).toMatch(/Something is wrong in the behaviour named below/);
   expect(metadata.spec_source.docs).toEqual([]);
 });
 
