@@ -3,6 +3,7 @@ import { InputError } from "../errors.js";
 import { isProvider } from "../model/endpoint.js";
 import { parseAs } from "../schema.js";
 import type { Task } from "../task/task.js";
+import { sha256 } from "../tree/hash.js";
 import { allowanceFor } from "./budget.js";
 import { containerAgent } from "./container/agent.js";
 import { CONTROLS, type ControlName, controlAgent } from "./controls.js";
@@ -44,14 +45,17 @@ export function agentFromSpec(given: string | AgentConfig, tasks: readonly Task[
     const [setting] = Object.entries(unused).find(([, value]) => value !== undefined) ?? [];
     if (setting) throw new InputError(`agent ${name}: ${snakeCase(setting)} does not apply to ${spec}`);
   };
+  /** Where nothing else in an agent's settings says which program it is, two under one label would pass for one. */
+  const identified = (agent: Agent): Agent =>
+    name === spec ? agent : { ...agent, settings: { program: sha256(spec).slice(0, 16), ...agent.settings } };
 
   if (CONTROLS.includes(spec as ControlName)) {
     takesNo({ model, version, ...settings });
-    return { ...controlAgent(spec as ControlName, tasks), name };
+    return identified({ ...controlAgent(spec as ControlName, tasks), name });
   }
   if (rest && kind === "exec") {
     takesNo({ model, version, ...settings });
-    return processAgent(name, rest, stallSeconds);
+    return identified(processAgent(name, rest, stallSeconds));
   }
   if (rest && kind === "image") {
     takesNo({ version, ...(agentModel === undefined && settings) });
@@ -70,7 +74,7 @@ export function agentFromSpec(given: string | AgentConfig, tasks: readonly Task[
   if (rest && (kind === "oneshot" || isProvider(kind))) {
     takesNo({ model, version });
     return kind === "oneshot"
-      ? oneshotAgent(name, allowanceFor(rest, options, settings))
+      ? identified(oneshotAgent(name, allowanceFor(rest, options, settings)))
       : loopAgent(name, allowanceFor(spec, options, settings));
   }
   throw new InputError(`--agent ${spec}: expected ${SPECS.slice(0, -1).join(", ")} or ${SPECS.at(-1)}`);
