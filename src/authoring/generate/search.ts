@@ -16,7 +16,7 @@ const PAIR_INTERVAL = 3;
 export async function* searchBugs(
   bench: Bench,
   candidates: readonly Candidate[],
-  options: SplitOptions,
+  options: SplitOptions & { seed: number },
 ): AsyncGenerator<Splits | Dropped> {
   const variety = new Variety(bench.codebase);
   const waiting = new Map(candidates.map((candidate) => [candidate.key, candidate]));
@@ -35,10 +35,7 @@ export async function* searchBugs(
       }
     }
     const splits = await splitTests(bench.codebase, bug, options);
-    if (splits.withSymptom.length === 0 && !splits.otherwise) {
-      return { dropped: options.setting === "surface" ? "no_trap" : "still_shown" };
-    }
-    variety.add(bug);
+    if ("bug" in splits) variety.add(bug);
     return splits;
   };
 

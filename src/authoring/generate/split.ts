@@ -1,8 +1,8 @@
 import { languageOf } from "../../language/index.js";
-import { deriveSeed } from "../../tree/hash.js";
 import { type Changes, changesBetween, type Tree, withChanges } from "../../tree/tree.js";
 import { definitionsOf, depthOf } from "./candidate.js";
 import type { Codebase } from "./codebase.js";
+import type { Dropped } from "./drops.js";
 import { type Bug, byFunction, isWrongValue } from "./screen.js";
 import { chooseSuite, settingsFor } from "./suite.js";
 
@@ -36,14 +36,11 @@ export interface Splits {
 }
 
 export interface SplitOptions {
-  seed: number;
   suiteSeconds: number;
-  /** `surface` is covert, with a symptom and a proved trap. Default: a mix, by the seed. */
+  /** `surface` is covert, with a symptom and a proved trap. Default: the first of `surface`, `covert` and `overt` that a bug allows. */
   setting?: Setting | "surface" | undefined;
 }
 
-/** Of bugs that one test function catches, so many in a hundred are left overt. */
-const OVERT_SHARE = 40;
 /** A test function with more failing cases than this shows more than a symptom. */
 const MOST_SYMPTOMS = 3;
 /** So many of a bug's tests are tried as its symptom, until one leads to a trap. */
@@ -52,20 +49,22 @@ const MOST_SPLITS = 3;
 const MOST_HIDDEN = 3;
 const MOST_PARTICULAR = 3;
 
-export async function splitTests(codebase: Codebase, bug: Bug, options: SplitOptions): Promise<Splits> {
-  const { seed, setting } = options;
+export async function splitTests(codebase: Codebase, bug: Bug, options: SplitOptions): Promise<Splits | Dropped> {
+  const { setting } = options;
   const overt = () => divided(codebase, bug, "overt", new Map(), [...bug.failures.keys()], options);
   const covert = async (shown: string[]) => {
     const removal = await withoutCatchingTests(codebase, bug, shown);
     return removal && divided(codebase, bug, "covert", removal, shown, options);
   };
-  const symptoms = await possibleSymptoms(codebase, bug);
-  const isLeftOvert = symptoms.length === 0 && !bug.parts && deriveSeed(seed, bug.key, "setting") % 100 < OVERT_SHARE;
-  if (setting ? setting === "overt" : isLeftOvert) return { bug, withSymptom: [], otherwise: overt() };
+  const canHide = plainTests(codebase, bug, []).every((tests) => tests.length > 0);
+  if (setting ? setting === "overt" : !canHide) return { bug, withSymptom: [], otherwise: overt() };
+  if (!canHide) return { dropped: "undocumented" };
 
-  const withSymptom = (await Promise.all(symptoms.slice(0, MOST_SPLITS).map(covert))).flatMap((split) => split ?? []);
-  const silent = setting === "surface" ? undefined : await covert([]);
-  return { bug, withSymptom, otherwise: silent ?? (setting ? undefined : overt()) };
+  const symptoms = (await possibleSymptoms(codebase, bug)).slice(0, MOST_SPLITS);
+  const withSymptom = (await Promise.all(symptoms.map(covert))).flatMap((split) => split ?? []);
+  const otherwise = setting === "surface" ? undefined : ((await covert([])) ?? (setting ? undefined : overt()));
+  if (withSymptom.length > 0 || otherwise) return { bug, withSymptom, otherwise };
+  return { dropped: setting === "surface" ? "no_trap" : "still_shown" };
 }
 
 /**
@@ -79,7 +78,7 @@ async function possibleSymptoms(codebase: Codebase, bug: Bug): Promise<string[][
   for (const tests of byFunction(codebase, bug.failures.keys()).values()) {
     const [first = ""] = tests;
     const [depth = 0, site] = [depthOf(reach, first, bug.sites), reach.get(first)?.definition];
-    const leavesHidden = (bug.parts ?? [bug.fair]).every((part) => part.some((test) => !tests.includes(test)));
+    const leavesHidden = plainTests(codebase, bug, tests).every((others) => others.length > 0);
     const span = site && (await definitionsOf(tree, site.file))?.get(site.symbol)?.spans[0];
     if (!span || tests.length > MOST_SYMPTOMS || depth === 0 || !leavesHidden) continue;
     const crashes = Number(tests.some((test) => !isWrongValue(bug.failures.get(test) ?? "")));
@@ -97,15 +96,16 @@ async function withoutCatchingTests(codebase: Codebase, bug: Bug, shown: string[
   return languageOf(sites[0]?.file ?? "")?.withoutTests?.(tree, sites, (path) => project.isTest(path));
 }
 
-function hiddenTests(codebase: Codebase, bug: Bug, symptom: readonly string[]): string[] {
+/** For each cause, the tests that would be hidden beside this symptom. */
+function plainTests(codebase: Codebase, bug: Bug, symptom: readonly string[]): string[][] {
   const particularity = ([test = ""]: string[]) => codebase.docs.particularity(test);
-  const chosen = (bug.parts ?? [bug.fair]).flatMap((part) => {
-    const unseen = part.filter((test) => !symptom.includes(test));
+  return (bug.parts ?? [bug.fair]).map((part) => {
+    const unseen = part.filter((test) => !symptom.includes(test) && particularity([test]) < Infinity);
     return [...byFunction(codebase, unseen).values()]
       .sort((a, b) => particularity(a) - particularity(b))
-      .filter((tests, at) => at === 0 || (at < MOST_HIDDEN && particularity(tests) <= MOST_PARTICULAR));
+      .filter((tests, at) => at === 0 || (at < MOST_HIDDEN && particularity(tests) <= MOST_PARTICULAR))
+      .flat();
   });
-  return [...new Set(chosen.flat())];
 }
 
 function divided(
@@ -119,7 +119,7 @@ function divided(
   const { tree, fileOf } = codebase;
   const healthy = withChanges(tree, removal);
   const repo = withChanges(healthy, bug.changes);
-  const hidden = hiddenTests(codebase, bug, symptom);
+  const hidden = [...new Set(plainTests(codebase, bug, symptom).flat())];
   const deciding = [...symptom, ...hidden];
   const { paths, exclude } = settingsFor(codebase, chooseSuite(codebase, bug, deciding, suiteSeconds));
   return {

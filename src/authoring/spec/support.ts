@@ -28,10 +28,15 @@ export interface Docs {
   isDocumented(site: Site): boolean;
   /** Whether the docs seem to say that what this test catches of a bug is wrong. */
   support(test: string, bug: Bug): Support;
-  /** How likely a test is to check more than the docs say: 1 for each word that names its case, and for each 15 lines. */
+  /**
+   * How likely a test is to check more than the docs say: 1 for each word that names its case, and for each 15 lines.
+   * It is infinite for a test with so many of either that it should not be hidden.
+   */
   particularity(test: string): number;
 }
 
+const MOST_CASE_WORDS = 3;
+const MOST_LINES = 19;
 const UNSPECIFIED = /^(__repr__|__del__|__sizeof__|__dir__)$/;
 
 /** `tree` is the healthy tree with all of its tests, and `reach` is its trace. */
@@ -90,7 +95,9 @@ export async function readDocs(tree: Tree, project: Layout, reach: Reach): Promi
     isDocumented: ({ file, symbol }) => documented.has(`${file}:${symbol}`) && !UNSPECIFIED.test(lastName(symbol)),
     particularity(id) {
       const usage = tests.get(id)?.usage;
-      return usage ? caseWords(usage).length + usage.test.own.split("\n").length / 15 : Infinity;
+      if (!usage) return Infinity;
+      const [words, lines] = [caseWords(usage).length, usage.test.own.split("\n").length];
+      return words > MOST_CASE_WORDS || lines > MOST_LINES ? Infinity : words + lines / 15;
     },
     support(test, bug) {
       const reason = reasonAgainst(test, bug);

@@ -8,7 +8,7 @@ import { pairUp } from "../../../src/authoring/generate/pairs.js";
 import { pastFixCandidates } from "../../../src/authoring/generate/past-fixes.js";
 import { type Bench, type Bug, screen } from "../../../src/authoring/generate/screen.js";
 import { searchBugs } from "../../../src/authoring/generate/search.js";
-import { splitTests } from "../../../src/authoring/generate/split.js";
+import { type Splits, splitTests } from "../../../src/authoring/generate/split.js";
 import { Trials } from "../../../src/authoring/generate/trials.js";
 import { readEnvironment } from "../../../src/authoring/project/environment-options.js";
 import { readRevision } from "../../../src/authoring/project/git.js";
@@ -116,7 +116,7 @@ it("drops a bug that is like an earlier one, and one that only crashes", async (
 it("pairs two bugs, and hides a test of each whichever is the symptom", async () => {
   const found = await pairUp(bench, (await screen(bench, keepsCase())) as Bug, [addsTenth()]);
   expect(found?.pair.sites.map(({ symbol }) => symbol)).toEqual(["_tidy", "_discounted"]);
-  const { withSymptom, otherwise } = await splitTests(bench.codebase, found?.pair as Bug, options);
+  const { withSymptom, otherwise } = (await splitTests(bench.codebase, found?.pair as Bug, options)) as Splits;
   expect(withSymptom).toHaveLength(3);
   for (const { deciding, symptom } of withSymptom) {
     const hidden = deciding.filter((test) => !symptom.includes(test)).join();
@@ -127,9 +127,16 @@ it("pairs two bugs, and hides a test of each whichever is the symptom", async ()
 
 it("makes only the setting that is asked for", async () => {
   const bug = (await screen(bench, addsTenth())) as Bug;
-  const overt = await splitTests(bench.codebase, bug, { ...options, setting: "overt" });
+  const overt = (await splitTests(bench.codebase, bug, { ...options, setting: "overt" })) as Splits;
   expect(overt).toMatchObject({ withSymptom: [], otherwise: { setting: "overt", symptom: { length: 3 } } });
   expect(overt.otherwise?.repo.get(TEST_FILE)).toEqual(bench.codebase.tree.get(TEST_FILE));
   const surface = await splitTests(bench.codebase, bug, { ...options, setting: "surface" });
   expect(surface).toMatchObject({ withSymptom: { length: 3 }, otherwise: undefined });
+});
+
+it("leaves a bug overt if none of its tests is plain enough to hide", async () => {
+  const bug = (await screen(bench, addsTenth())) as Bug;
+  const codebase = { ...bench.codebase, docs: { ...bench.codebase.docs, particularity: () => Infinity } };
+  expect(await splitTests(codebase, bug, options)).toMatchObject({ withSymptom: [], otherwise: { setting: "overt" } });
+  expect(await splitTests(codebase, bug, { ...options, setting: "covert" })).toEqual({ dropped: "undocumented" });
 });

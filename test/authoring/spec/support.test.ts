@@ -14,6 +14,8 @@ const TESTS: Record<string, [body: string, runs: string[]]> = {
   test_private: ["assert core._apply(10, 10) == 9", ["_apply"]],
   test_mock: ['with patch("builtins.sum"):\n        total([1])', SUM],
   test_unknown: ["assert total([1]) and not undescribed()", [...SUM, "undescribed"]],
+  test_long: ["assert total([]) == 0\n    ".repeat(20), SUM],
+  test_total_of_many_large_negative_prices: ["assert total([]) == 0", SUM],
   test_label: ['assert [label(0), label(-1)] == ["free", "refund due"]', ["label"]],
 };
 const id = (name: string) => `tests/test_all.py::${name}`;
@@ -74,7 +76,9 @@ test("an error or a wording must be one that the docs give", () => {
   expect(judge(without("free"), "assert '0' == 'free'", "test_label")).toBe("supported");
 });
 
-test("a test is more particular if its name singles out a case", () => {
+test("a test is more particular if it is long, or its name singles out a case", () => {
   expect(docs.particularity(id("test_total"))).toBeLessThan(1);
   expect(docs.particularity(id("test_empty"))).toBeGreaterThan(1);
+  expect(docs.particularity(id("test_total_of_many_large_negative_prices"))).toBe(Infinity);
+  expect(docs.particularity(id("test_long"))).toBe(Infinity);
 });
