@@ -14,8 +14,8 @@ const TESTS: Record<string, [body: string, runs: string[]]> = {
   test_private: ["assert core._apply(10, 10) == 9", ["_apply"]],
   test_mock: ['with patch("builtins.sum"):\n        total([1])', SUM],
   test_unknown: ["assert total([1]) and not undescribed()", [...SUM, "undescribed"]],
-  test_long: ["assert total([]) == 0\n    ".repeat(20), SUM],
-  test_total_of_many_large_negative_prices: ["assert total([]) == 0", SUM],
+  test_long: ["assert label(1)\n    ".repeat(20), []],
+  test_total_of_many_large_negative_prices: ["assert total([]) == 0", []],
   test_label: ['assert [label(0), label(-1)] == ["free", "refund due"]', ["label"]],
 };
 const id = (name: string) => `tests/test_all.py::${name}`;
