@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
+import { Evaluator } from "../../src/grading/evaluator.js";
 import { SandboxPool } from "../../src/sandbox/pool.js";
 import { cli } from "../support/cli.js";
 import { containersOf, takeSandbox } from "../support/engine.js";
@@ -30,9 +31,12 @@ it.each<[string, Faults]>([
 });
 
 it("a run and doctor refuse such an engine unless a flag allows it, which the run records", async () => {
-  await injectFaults({ hostConfig: { PidsLimit: 0 } });
   const [refusedOut, out] = [newOut(), newOut()];
   const run = ["--tasks", writeTask(), "--agent", "noop"];
+  // The task is then in the cache, so the first sandbox to be refused is an episode's, and the agent mustn't be blamed.
+  await using pool = await SandboxPool.open();
+  await new Evaluator({ pool }).prepare(await makeTask());
+  await injectFaults({ hostConfig: { PidsLimit: 0 } });
   const refusal = expect.stringMatching(/no limit on processes.*controllers: pids\..*--allow-missing-limits/);
   expect(await cli([...run, "--out", refusedOut])).toMatchObject({ exitCode: 2, stderr: refusal });
   expect(existsSync(join(refusedOut, "episodes/toy.noop.misleading.1/evaluation.json"))).toBe(false);
