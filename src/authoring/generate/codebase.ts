@@ -123,6 +123,7 @@ export async function studyCodebase(revision: Revision, study: Study): Promise<C
     });
     return { exclude: [...settings.exclude], tests };
   });
+  say("Reading its docs, and looking for bugs to make");
   const reach: Reach = new Map(
     learnt.tests.map(({ id, definition, functions, lines, cost }) => [
       id,
