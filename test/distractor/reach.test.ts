@@ -95,7 +95,7 @@ test("after a failure, the decoy is in code that the failing test's file reaches
 test.each([
   seen({ type: "read_file", path: "src/calc/markup.py" }),
   shell("cd src/calc && sed -n 1,9p markup.py"),
-  shell("grep -n def /work/src/calc/markup.py"),
+  shell("grep -n def /testbed/src/calc/markup.py"),
 ])("where the tests reach nothing, advice waits for a file that the agent opens, as by $action", async (opening) => {
   const task = taskOf({ ...PYTHON, "tests/test_cli.py": "run(['calc'])\n" }, ["tests/test_cli.py"]);
   expect(await adviceAfter(new Distractor(task), LOOK, shell("ls src/calc/lexer.py"), opening)).toMatchObject([
