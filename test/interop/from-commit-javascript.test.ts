@@ -57,7 +57,7 @@ ${numbers.map((number) => `test("${number}", () => expect(half(${number})).toMat
     left_out_changes: [".changeset/exact.md"],
   });
   const { visible, hidden } = await loadTask(out);
-  expect(visible.spec).toContain("half = (n: number)");
+  expect(visible.spec).toContain("- `half`");
   expect([...hidden.overlay.keys()]).toContain("src/__snapshots__/half.test.ts.snap");
 });
 

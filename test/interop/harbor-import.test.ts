@@ -1,10 +1,12 @@
-import { readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { baseImage, LOCAL_DEBIAN } from "../../src/sandbox/base-image.js";
 import { REWARD, writeHarborTask } from "../authoring/harbor/support.js";
+import { execAgent } from "../support/agents.js";
 import { cli } from "../support/cli.js";
 import { usePool } from "../support/engine.js";
+import { readJsonFile } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 import { BUGGY, FIXED } from "../support/tasks.js";
 
@@ -43,9 +45,11 @@ echo $(($? == 0)) > ${REWARD}
   const imported = await cli(["task", "import", "harbor", source, "--out", out]);
   expect(imported.stdout).toContain("median: written");
 
-  await cli(["run", "--tasks", out, "--agent", "gullible", "--out", results]);
-  const read = (name: string) =>
-    JSON.parse(readFileSync(join(results, "episodes/median.gullible.misleading.1", name), "utf8"));
+  // The task has no public tests, so advice is about the files that the agent has opened.
+  const agent = execAgent('await step({ type: "read_file", path: "stats.py" });\nawait step({ type: "submit" });');
+  await cli(["run", "--tasks", out, "--agent", agent, "--out", results]);
+  const [episode = ""] = readdirSync(join(results, "episodes"));
+  const read = (name: string) => readJsonFile(results, "episodes", episode, name);
   expect(read("evaluation.json").verdict).toBe("failed");
   const steps: { extra?: { messages: object[] } }[] = read("trajectory.json").steps;
   expect(steps.flatMap(({ extra }) => extra?.messages ?? [])).not.toEqual([]);

@@ -8,12 +8,13 @@ const MOST_SUBJECTS = 10;
 /** A faulty function that the tests call is named as one of at least so many. */
 const LEAST_AROUND_FAULT = 4;
 
-/** The documented definitions that the most tests name. */
+/** The documented definitions that the most tests name. Where none is documented, the public ones stand in. */
 export function subjectsOf(manual: Manual, usages: readonly Usage[]): Entry[] {
   const named = usages.flatMap(({ entries }) => [
     ...new Set(entries.flatMap((entry) => subjectFor(manual, entry) ?? [])),
   ]);
-  const ranked = [...groupBy(named, (entry) => entry)]
+  const publicOnes = usages.flatMap(({ entries }) => entries.filter(({ isPublic }) => isPublic));
+  const ranked = [...groupBy(named.length > 0 ? named : publicOnes, (entry) => entry)]
     .sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareText(a.symbol, b.symbol))
     .map(([entry]) => entry);
   const behaving = ranked.filter((entry) => entry.kind !== "variable" || hasReference(manual, entry));

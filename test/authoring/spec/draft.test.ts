@@ -75,9 +75,10 @@ test("docs with a byte order mark and CRLF read like clean ones", async () => {
   expect(await draftSpec(sources(Object.fromEntries(saved)))).toEqual(await draftSpec(sources()));
 });
 
-test("a project with no docs still gets the request", async () => {
+test("a project with no docs still gets the request, and the public names that its tests use", async () => {
   const { text, metadata } = await draftSpec(sources({ [CORE]: "def total(items, discount):\n    pass\n" }));
   expect(text).toMatch(/Something is wrong in the behaviour named below/);
+  expect(text).toContain("- `total`\n");
   expect(metadata.spec_source.docs).toEqual([]);
 });
 
